@@ -1,0 +1,2 @@
+// Package llm makes a typed function of a prompt.
+package llm
