@@ -49,6 +49,12 @@ func (b *builder) node(t reflect.Type, path string) *Type {
 	}
 	n := &Type{Kind: kindOf(t), Go: t}
 	b.nodes[t] = n
+	b.fill(n, path)
+	return n
+}
+
+func (b *builder) fill(n *Type, path string) {
+	t := n.Go
 	switch n.Kind {
 	case 0:
 		b.fail(path, "type %s has no JSON form; change it, or skip the field with `json:\"-\"`", t)
@@ -63,10 +69,13 @@ func (b *builder) node(t reflect.Type, path string) *Type {
 		n.Elem = b.node(t.Elem(), path+"[*]")
 	case Struct:
 		b.fillStruct(n, path)
+	case Unmarshaler:
+		if b.declaredEnum(n, path); n.Enum == nil {
+			n.Written = b.written(t)
+		}
 	default:
 		b.declaredEnum(n, path)
 	}
-	return n
 }
 
 func (b *builder) mapKey(t reflect.Type, path string) *Type {

@@ -46,6 +46,10 @@ type Type struct {
 	// are then JSON strings, and for Int, Uint and Bool, spelled as in JSON.
 	Enum []string
 
+	// Written is a form that an Unmarshaler is known to read, or nil. It guides
+	// the model; the unmarshaler alone decides what it accepts.
+	Written *Type
+
 	Elem   *Type
 	Key    *Type   // of kind String, Int, Uint or Text
 	Fields []Field // in the order encoding/json writes them

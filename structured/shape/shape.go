@@ -17,9 +17,11 @@
 package shape
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 
+	"github.com/surecall/surecall/internal/jsonform"
 	"github.com/surecall/surecall/internal/option"
 	"github.com/surecall/surecall/internal/typemodel"
 )
@@ -56,6 +58,27 @@ func Union[I any](variants ...I) Option {
 		spec.Variants = append(spec.Variants, reflect.TypeOf(v))
 	}
 	return option.New(func(c *typemodel.Config) { c.Unions = append(c.Unions, spec) })
+}
+
+// OutputFormat returns the text that tells a model what to write: one line of
+// instruction, which has the word "JSON", then the type in a compact notation
+// with its descriptions.
+func (s *Shape) OutputFormat() string { return jsonform.Format(s.root()) }
+
+// JSONSchema returns the type's JSON Schema, in draft 2020-12. It allows no
+// unknown keys, and allows null for optional fields, lists and maps.
+func (s *Shape) JSONSchema() json.RawMessage { return jsonform.Schema(s.root()) }
+
+// StrictSchema returns the schema in the subset that OpenAI's structured
+// outputs accept: every property is required, and an optional one is nullable.
+// The error names each part that does not fit: a root that is no struct, a
+// map, a value of no fixed form, or a size past OpenAI's limits.
+func (s *Shape) StrictSchema() (json.RawMessage, error) {
+	schema, err := jsonform.Strict(s.root())
+	if err != nil {
+		return nil, fmt.Errorf("shape: %w", err)
+	}
+	return schema, nil
 }
 
 func (s *Shape) root() *typemodel.Type { return (*typemodel.Model)(s).Root() }
