@@ -114,4 +114,11 @@ func (e *StatusError) Permanent() bool { return e.permanent }
 // RawReply returns the model output that the server rejected, if it sent it.
 func (e *StatusError) RawReply() string { return e.reply }
 
+// OutcomeUnknown reports whether a gateway gave up waiting (504, or Cloudflare's
+// 524), so that the server behind it may have done the work. Idempotency does
+// not run such a call again.
+func (e *StatusError) OutcomeUnknown() bool {
+	return e.StatusCode == http.StatusGatewayTimeout || e.StatusCode == 524
+}
+
 func isSuccess(status int) bool { return status >= 200 && status < 300 }

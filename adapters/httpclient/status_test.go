@@ -130,6 +130,14 @@ func TestFieldsHoldWhatTheTextDoesNot(t *testing.T) {
 	}
 }
 
+func TestOutcomeUnknown(t *testing.T) {
+	for status, want := range map[int]bool{429: false, 503: false, 504: true, 524: true} {
+		if got := httpclient.NewStatusError(status, nil, nil).OutcomeUnknown(); got != want {
+			t.Errorf("status %d: got %t", status, got)
+		}
+	}
+}
+
 func TestErrorText(t *testing.T) {
 	for want, err := range map[string]error{
 		"HTTP 429 Too Many Requests (retry after 2s)":                        httpclient.NewStatusError(429, header("Retry-After: 2"), nil),
