@@ -1,5 +1,7 @@
 package report
 
+import "slices"
+
 // Class is a kind of failure. It decides, by default, whether a failure is
 // retried, counts against a circuit breaker and goes to a fallback.
 type Class string
@@ -21,12 +23,12 @@ const (
 	Canceled    Class = "canceled"     // the caller gave up
 )
 
-// Classes lists the classes that this package defines.
-func Classes() []Class {
-	return []Class{
+// Known reports whether c is one of the classes that this package defines.
+func (c Class) Known() bool {
+	return slices.Contains([]Class{
 		Provider, RateLimited, Timeout, Request, Parse, Validation, Semantic,
 		Unverified, Review, Refusal, CircuitOpen, Rejected, Canceled,
-	}
+	}, c)
 }
 
 // Retryable reports whether, by default, the call is made again after a
