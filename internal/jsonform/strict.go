@@ -30,23 +30,28 @@ func Strict(root *typemodel.Type) (json.RawMessage, error) {
 	return w.finish(w.top(asked(root)), root, 0)
 }
 
-// StrictEnvelope is like [Strict] for an object that holds root, of any kind,
-// under valueKey. Unless declineKey is empty, the object has a nullable string
-// under it, for a reason to give no value, and the value is nullable too.
-func StrictEnvelope(root *typemodel.Type, valueKey, declineKey string) (json.RawMessage, error) {
+// Envelope returns the schema of an object whose one member, answerKey, holds
+// either root, of any kind, or an object with a reason under declineKey. The
+// schema is strict if root fits the strict subset, and ordinary if not.
+func Envelope(root *typemodel.Type, answerKey, declineKey string) (schema json.RawMessage, strict bool) {
+	wrap := func(w *schemaWriter) object {
+		decline := w.lone(declineKey, `{"type":"string"}`)
+		answer := object{}.with("anyOf", list(w.use(root, false, "").String(), decline.String()))
+		return w.lone(answerKey, answer.String())
+	}
 	w := strictWriter(root)
-	properties := object{}.with(valueKey, w.use(root, declineKey != "", root.Go.String()).String())
-	if declineKey != "" {
-		properties = properties.with(declineKey, `{"type":["string","null"]}`)
+	if schema, err := w.finish(wrap(w), root, 1); err == nil {
+		return schema, true
 	}
-	var required []string
-	for _, p := range properties {
-		w.strict.spend(1, 0, p.key)
-		required = append(required, quote(p.key))
-	}
-	top := object{}.with("type", `"object"`).with("properties", properties.String()).
-		with("required", list(required...)).with("additionalProperties", "false")
-	return w.finish(top, root, 1)
+	w = &schemaWriter{see: asked, defs: w.defs}
+	return w.document(wrap(w)), false
+}
+
+// lone returns the schema of an object with a single property.
+func (w *schemaWriter) lone(key, schema string) object {
+	w.strict.spend(1, 0, key)
+	return object{}.with("type", `"object"`).with("properties", object{}.with(key, schema).String()).
+		with("required", list(quote(key))).with("additionalProperties", "false")
 }
 
 func strictWriter(root *typemodel.Type) *schemaWriter {
