@@ -32,13 +32,22 @@ type Request struct {
 	Output   Output    `json:"output,omitzero"`
 }
 
+// JSONMessages returns the messages to send when the provider is made to answer
+// in JSON: the last user message ends with r.Output.Instruction.
+func (r Request) JSONMessages() []Message {
+	if r.Output.Instruction == "" {
+		return r.Messages
+	}
+	return withInstruction(r.Messages, r.Output.Instruction)
+}
+
 // Output is for a client that makes its provider answer in JSON. Other clients
 // ignore it, since the messages already describe the answer.
 //
 // Providers constrain only objects, so it asks for an object around the answer
 // or the decline. A function reads replies with and without that object.
 type Output struct {
-	Instruction string          `json:"instruction,omitempty"` // add it to the prompt
+	Instruction string          `json:"instruction,omitempty"` // see Request.JSONMessages
 	Schema      json.RawMessage `json:"schema,omitempty"`
 	Strict      bool            `json:"strict,omitempty"` // Schema obeys OpenAI's strict rules
 }
