@@ -79,7 +79,7 @@ func (c Config) Validate() error {
 	check(c.RecoveryTimeout >= 0, "RecoveryTimeout", c.RecoveryTimeout, notNegative)
 	check(c.Probes >= 0, "Probes", c.Probes, notNegative)
 	for i, class := range c.Ignore {
-		check(class.Known(), fmt.Sprintf("Ignore[%d]", i), fmt.Sprintf("%q", class), "it is not a failure class")
+		check(slices.Contains(report.Classes(), class), fmt.Sprintf("Ignore[%d]", i), fmt.Sprintf("%q", class), "it is not a failure class")
 	}
 	return errors.Join(errs...)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/surecall/surecall/internal/flagged"
+	"github.com/surecall/surecall/internal/nesting"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/timeout"
 	"github.com/surecall/surecall/validate"
@@ -61,7 +62,7 @@ func (c Chain[In, T]) Do(ctx context.Context, in In, primary func(context.Contex
 	try := func(candidate *Candidate[In, T]) (T, error) {
 		value, err := candidate.Do(ctx, in)
 		if !flagged.Usable(err) {
-			return zero, cmp.Or(timeout.Interrupted(ctx, err), err)
+			return zero, nesting.Failure(ctx, err)
 		}
 		if len(validators) > 0 {
 			if invalid := validate.NewPolicy(validators...).Validate(value).Err(); invalid != nil {

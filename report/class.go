@@ -1,7 +1,5 @@
 package report
 
-import "slices"
-
 // Class is a kind of failure. It decides, by default, whether a failure is
 // retried, counts against a circuit breaker and goes to a fallback.
 type Class string
@@ -23,12 +21,12 @@ const (
 	Canceled    Class = "canceled"     // the caller gave up
 )
 
-// Known reports whether c is one of the classes that this package defines.
-func (c Class) Known() bool {
-	return slices.Contains([]Class{
+// Classes lists the classes that this package defines.
+func Classes() []Class {
+	return []Class{
 		Provider, RateLimited, Timeout, Request, Parse, Validation, Semantic,
 		Unverified, Review, Refusal, CircuitOpen, Rejected, Canceled,
-	}, c)
+	}
 }
 
 // Retryable reports whether, by default, the call is made again after a

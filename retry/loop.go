@@ -122,6 +122,7 @@ func Do[T any](ctx context.Context, p Policy, call func(context.Context) (T, err
 		if err == nil || report.ClassOf(err) == report.Review {
 			return value, err
 		}
+		err = nesting.Failure(ctx, err)
 		wait, stop := loop.Next(ctx, err)
 		if stop == "" {
 			stop = loop.Wait(ctx, wait)

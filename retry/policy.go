@@ -59,7 +59,7 @@ func (p Policy) Validate() error {
 	for class, rule := range p.rules {
 		field := fmt.Sprintf("Classes[%s]", class)
 		switch {
-		case !class.Known() || class == report.Canceled:
+		case !slices.Contains(report.Classes(), class) || class == report.Canceled:
 			errs = append(errs, mistake(field, "set", "that is not a class that can be retried"))
 		case rule.Retries < 0:
 			errs = append(errs, mistake(field+".Retries", rule.Retries, notNegative))

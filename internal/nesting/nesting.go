@@ -1,10 +1,12 @@
-// Package nesting keeps retries inside retries from multiplying calls.
+// Package nesting holds the rules for policies that run inside one another.
 package nesting
 
 import (
+	"context"
 	"errors"
 
 	"github.com/surecall/surecall/report"
+	"github.com/surecall/surecall/timeout"
 )
 
 type spender interface {
@@ -24,4 +26,16 @@ func Spent(err error) bool {
 func UsedUp(reason report.StopReason, retries int) bool {
 	return reason == report.StopExhausted && retries > 0 ||
 		reason == report.StopBudget || reason == report.StopUnknownOutcome
+}
+
+// Failure returns the error of a call as the owner of ctx must see it. Only ctx
+// can say that this caller gave up: an inner caller who did is a plain failure.
+func Failure(ctx context.Context, err error) error {
+	if stop := timeout.Interrupted(ctx, err); stop != nil {
+		return stop
+	}
+	if report.ClassOf(err) == report.Canceled {
+		return report.WithClass(err, report.Provider)
+	}
+	return err
 }

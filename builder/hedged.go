@@ -1,0 +1,50 @@
+package builder
+
+import (
+	"context"
+
+	"github.com/surecall/surecall/hedge"
+	"github.com/surecall/surecall/internal/flagged"
+	"github.com/surecall/surecall/report"
+)
+
+// A leg is a hedged attempt that gave a value.
+type leg[T any] struct {
+	value  T
+	review error
+	record *record
+}
+
+// hedged races attempts. Each has a record of its own, and they join the report
+// only when all have returned.
+func (e *Executor[In, T]) hedged(ctx context.Context, in In, rep *report.Report) (T, error) {
+	records := make([]*record, max(e.hedge.Hedges, 1)+1)
+	made, origin := rep.AttemptCount(), rep.StartedAt
+	winner, err := hedge.Do(ctx, *e.hedge, func(ctx context.Context, n int) (leg[T], error) {
+		r := new(record)
+		records[n] = r
+		r.open(made+n+1, origin)
+		if r.Hedge = n > 0; r.Hedge && e.listening() {
+			e.emit(ctx, r.event(report.HedgeStarted))
+		}
+		value, err := e.attempt(ctx, in, &e.primary, r)
+		if !flagged.Usable(err) {
+			return leg[T]{}, err
+		}
+		return leg[T]{value, err, r}, nil
+	}, func(loser leg[T]) {
+		loser.record.Status = report.Discarded
+		if e.discard != nil {
+			e.discard(loser.value)
+		}
+	})
+	for _, r := range records {
+		if r != nil {
+			r.close(rep)
+		}
+	}
+	if err != nil {
+		return winner.value, err
+	}
+	return winner.value, winner.review
+}

@@ -1,0 +1,46 @@
+package builder
+
+import (
+	"errors"
+	"time"
+
+	"github.com/surecall/surecall/internal/flagged"
+	"github.com/surecall/surecall/report"
+	"github.com/surecall/surecall/validate"
+)
+
+// A record is an attempt in the making. Only its own goroutine touches it.
+type record struct {
+	report.Attempt
+	offset   time.Duration // from the start of the execution
+	log      *report.CallLog
+	produced bool // the call returned a value, whatever became of it
+}
+
+// open starts an attempt of an execution that began at origin.
+func (r *record) open(number int, origin time.Time) {
+	r.Number, r.StartedAt = number, origin
+	if number > 1 { // the first shares the execution's clock read
+		r.offset = time.Since(origin)
+		r.StartedAt = origin.Add(r.offset)
+	}
+}
+
+func (r *record) conclude(err error) {
+	if flagged.Usable(err) {
+		r.Status = report.Succeeded
+		return
+	}
+	r.Status, r.Class, r.Err = report.Failed, report.ClassOf(err), err
+	if r.Class != report.Validation {
+		return
+	}
+	if failed, ok := errors.AsType[*validate.FailedError](err); ok {
+		r.Validation = report.Verdict{Name: failed.ValidatorName, Reason: failed.Reason}
+	}
+}
+
+func (r *record) close(rep *report.Report) {
+	rep.AddAttempt(&r.Attempt)
+	rep.Duration = max(rep.Duration, r.offset+r.Duration)
+}
