@@ -8,6 +8,7 @@ import (
 	"github.com/surecall/surecall/breaker"
 	"github.com/surecall/surecall/fallback"
 	"github.com/surecall/surecall/hedge"
+	"github.com/surecall/surecall/idempotency"
 	"github.com/surecall/surecall/limit"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/retry"
@@ -33,7 +34,7 @@ type Builder[In, T any] struct {
 
 	cost        func(In) int
 	discard     func(T)
-	idempotency *idempotencyPolicy[In]
+	idempotency *idempotency.Policy[In]
 
 	rules validate.Bundle[In, T]
 	chain fallback.Chain[In, T]

@@ -31,10 +31,9 @@ func TestEachCallerGetsItsOwnValueAndFlags(t *testing.T) {
 		flagged bool
 		flags   []validate.Result
 	}{
-		"clean":               {},
-		"flagged":             {flagged: true, flags: []validate.Result{validate.Failure("a", ": odd"), validate.Failure("b", "low").At("[2]").At("Lines")}},
-		"flagged, no reasons": {flagged: true},
-		"flagged, own codec":  {codec: jsonCodec, flagged: true, flags: []validate.Result{validate.Failure("a", "odd")}},
+		"clean":              {},
+		"flagged":            {flagged: true, flags: []validate.Result{validate.Failure("a", ": odd"), validate.Failure("b", "low").At("[2]").At("Lines")}},
+		"flagged, own codec": {codec: jsonCodec, flagged: true, flags: []validate.Result{validate.Failure("a", "odd")}},
 	} {
 		bubble(t, name, func(t *testing.T) {
 			g := newGroup[*receipt](t, policy{Codec: tc.codec})

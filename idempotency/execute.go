@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/surecall/surecall/internal/flagged"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/timeout"
 	"github.com/surecall/surecall/validate"
@@ -68,7 +69,8 @@ func (g *Group[In, T]) execute(f *flight[T], lease time.Duration, in In, fn func
 	state, f.rest, f.err = unknown, errPanicked, errPanicked // unless fn and the codec return
 
 	value, err := fn(f.shared, in)
-	if review, flagged := err.(*validate.ReviewError); err == nil || flagged {
+	if err = flagged.Receive(value, err); flagged.Usable(err) {
+		review, _ := err.(*validate.ReviewError)
 		f.result.Value = value
 		if f.stored, f.rest = g.coder.encode(value, review); f.rest == nil {
 			state = Done

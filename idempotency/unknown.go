@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/surecall/surecall/report"
 )
@@ -26,8 +27,11 @@ func IsUnknown(ctx context.Context, err error) bool {
 	if err == nil {
 		return false
 	}
+	// A client that reads the deadline for itself can fail before the timer fires.
+	until, bounded := ctx.Deadline()
+	ended := ctx.Err() != nil || bounded && !time.Now().Before(until)
 	v := judge(err)
-	return v == unheard || v != answered && ctx.Err() != nil
+	return v == unheard || v != answered && ended
 }
 
 // A verdict is what an error shows of the call, from the most reassuring up.
@@ -62,7 +66,10 @@ func judge(err error) verdict {
 			return unheard
 		case report.Provider, "":
 		default:
-			return answered
+			// The class of a chain of calls is that of the last alone.
+			if _, several := err.(interface{ Unwrap() []error }); !several {
+				return answered
+			}
 		}
 	case *net.DNSError, *tls.CertificateVerificationError, tls.RecordHeaderError:
 		return unsent

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/surecall/surecall/fallback"
 	"github.com/surecall/surecall/idempotency"
 	"github.com/surecall/surecall/report"
 )
@@ -81,6 +82,7 @@ func TestIsUnknown(t *testing.T) {
 		{&net.DNSError{IsTimeout: true}, false, true},
 		{errors.Join(limited, errDeclined), false, true},
 		{errors.Join(limited, dial, io.EOF), true, true},
+		{&fallback.ChainError{Primary: io.EOF, Failures: []fallback.Failure{{Err: limited}}}, true, true},
 		{declaredError(true), true, true},
 		{fmt.Errorf("%w: %w", idempotency.ErrUnknownOutcome, limited), true, true},
 		{fmt.Errorf("sdk: %w", context.DeadlineExceeded), true, true},

@@ -12,33 +12,35 @@ type EventKind string
 // The kinds of event. Every started event is followed by its succeeded or
 // failed event, also when the operation panics.
 const (
-	OperationStarted    EventKind = "operation.started"
-	OperationSucceeded  EventKind = "operation.succeeded" // Status tells a flagged value from a clean one
-	OperationFailed     EventKind = "operation.failed"
-	AttemptStarted      EventKind = "attempt.started"
-	AttemptSucceeded    EventKind = "attempt.succeeded"
-	AttemptFailed       EventKind = "attempt.failed"
-	RetryScheduled      EventKind = "retry.scheduled"
-	RetryBudgetSpent    EventKind = "retry.budget_spent"
-	ValidationSucceeded EventKind = "validation.succeeded"
-	ValidationFailed    EventKind = "validation.failed"
-	EvidenceSucceeded   EventKind = "evidence.succeeded"
-	EvidenceFailed      EventKind = "evidence.failed" // once for each try of the evidence
-	CheckFailed         EventKind = "check.failed"
-	FallbackStarted     EventKind = "fallback.started" // once for each candidate
-	FallbackSucceeded   EventKind = "fallback.succeeded"
-	FallbackFailed      EventKind = "fallback.failed"
-	BreakerRejected     EventKind = "circuit_breaker.rejected"
-	BreakerStateChanged EventKind = "circuit_breaker.state_changed"
-	RateLimitDetected   EventKind = "rate_limit.detected"      // the provider said to slow down
-	RateLimitExceeded   EventKind = "rate_limit.wait_exceeded" // and its delay was too long to wait
-	LimitWaited         EventKind = "limit.waited"
-	LimitRejected       EventKind = "limit.rejected"
-	HedgeStarted        EventKind = "hedge.started"
-	IdempotencyJoined   EventKind = "idempotency.joined"
-	IdempotencyReplayed EventKind = "idempotency.replayed"
-	IdempotencyRejected EventKind = "idempotency.rejected"
-	SharedStateLocal    EventKind = "shared_state.local" // a shared breaker or limit decided from local state
+	OperationStarted      EventKind = "operation.started"
+	OperationSucceeded    EventKind = "operation.succeeded" // Status tells a flagged value from a clean one
+	OperationFailed       EventKind = "operation.failed"
+	AttemptStarted        EventKind = "attempt.started"
+	AttemptSucceeded      EventKind = "attempt.succeeded"
+	AttemptFailed         EventKind = "attempt.failed"
+	RetryScheduled        EventKind = "retry.scheduled"
+	RetryBudgetSpent      EventKind = "retry.budget_spent"
+	ValidationSucceeded   EventKind = "validation.succeeded"
+	ValidationFailed      EventKind = "validation.failed"
+	EvidenceSucceeded     EventKind = "evidence.succeeded"
+	EvidenceFailed        EventKind = "evidence.failed" // once for each try of the evidence
+	CheckFailed           EventKind = "check.failed"
+	FallbackStarted       EventKind = "fallback.started" // once for each candidate
+	FallbackSucceeded     EventKind = "fallback.succeeded"
+	FallbackFailed        EventKind = "fallback.failed"
+	BreakerRejected       EventKind = "circuit_breaker.rejected"
+	BreakerStateChanged   EventKind = "circuit_breaker.state_changed"
+	RateLimitDetected     EventKind = "rate_limit.detected"      // the provider said to slow down
+	RateLimitExceeded     EventKind = "rate_limit.wait_exceeded" // and its delay was too long to wait
+	LimitWaited           EventKind = "limit.waited"
+	LimitRejected         EventKind = "limit.rejected"
+	HedgeStarted          EventKind = "hedge.started"
+	IdempotencyExecuted   EventKind = "idempotency.executed"
+	IdempotencyJoined     EventKind = "idempotency.joined"
+	IdempotencyReplayed   EventKind = "idempotency.replayed"
+	IdempotencyRejected   EventKind = "idempotency.rejected"
+	IdempotencyUnrecorded EventKind = "idempotency.unrecorded" // the end of an execution could not be stored
+	SharedStateLocal      EventKind = "shared_state.local"     // a shared breaker or limit decided from local state
 )
 
 // Event is one thing that happened during an execution. Fields that do not
