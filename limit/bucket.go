@@ -54,8 +54,7 @@ func (b *bucket) reserve(cost int, within time.Duration) turn {
 		return turn{}
 	}
 	seconds := (float64(cost) - b.tokens.TokensAt(now)) / float64(b.tokens.Limit())
-	const century = 100 * 365 * 24 * 60 * 60 // keeps the conversion from overflowing
-	if wait := time.Duration(min(seconds, century) * float64(time.Second)); wait > within {
+	if wait := time.Duration(min(seconds, century.Seconds()) * float64(time.Second)); wait > within {
 		return turn{wait: wait}
 	}
 	if cost > b.burst { // allowed by the whole burst, so it must pass our part

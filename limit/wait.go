@@ -8,13 +8,16 @@ import (
 	"time"
 )
 
+// century stands for any wait too long to be worth working out.
+const century = 100 * 365 * 24 * time.Hour
+
 // longestWait resolves a config's MaxWait and NoWait. The default is a minute
 // because providers set their quotas by the minute.
 func longestWait(maxWait time.Duration, noWait bool) time.Duration {
 	if noWait {
 		return 0
 	}
-	return cmp.Or(maxWait, time.Minute)
+	return min(cmp.Or(maxWait, time.Minute), century-1)
 }
 
 func describeWait(maxWait time.Duration) string {
