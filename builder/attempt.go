@@ -74,7 +74,10 @@ func (e *Executor[In, T]) try(ctx context.Context, in In, c *fallback.Candidate[
 }
 
 func (e *Executor[In, T]) validated(ctx context.Context, r *record, result validate.Result) {
-	r.Validation = verdictOf(result)
+	r.Validation.Name, r.Validation.Valid = result.ValidatorName(), result.Valid()
+	if !result.Valid() {
+		r.Validation.Reason = result.Reason()
+	}
 	if !e.listening() {
 		return
 	}
@@ -84,13 +87,6 @@ func (e *Executor[In, T]) validated(ctx context.Context, r *record, result valid
 	}
 	ev.Name, ev.Reason = r.Validation.Name, r.Validation.Reason
 	e.emit(ctx, ev)
-}
-
-func verdictOf(result validate.Result) report.Verdict {
-	if result.Valid() {
-		return report.Verdict{Name: result.ValidatorName(), Valid: true}
-	}
-	return report.Verdict{Name: result.ValidatorName(), Reason: result.Reason()}
 }
 
 // rejected lets go of a failed attempt.

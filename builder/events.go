@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/surecall/surecall/internal/clock"
 	"github.com/surecall/surecall/report"
 )
 
@@ -21,7 +22,7 @@ func (o *observers) listening() bool { return len(o.sinks) > 0 }
 
 // begin emits the start of an operation or attempt, and returns its context.
 func (o *observers) begin(ctx context.Context, ev report.Event) context.Context {
-	ev.Operation, ev.Time = o.name, time.Now()
+	ev.Operation, ev.Time = o.name, clock.Now()
 	for _, sink := range o.sinks {
 		shielded(func() {
 			if tracer, ok := sink.(report.Tracer); !ok {
@@ -35,7 +36,7 @@ func (o *observers) begin(ctx context.Context, ev report.Event) context.Context 
 }
 
 func (o *observers) emit(ctx context.Context, ev event) {
-	ev.Operation, ev.Time = o.name, time.Now()
+	ev.Operation, ev.Time = o.name, clock.Now()
 	for _, sink := range o.sinks {
 		shielded(func() { sink.Emit(ctx, ev.Event) })
 	}

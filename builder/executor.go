@@ -7,6 +7,7 @@ import (
 	"github.com/surecall/surecall/breaker"
 	"github.com/surecall/surecall/fallback"
 	"github.com/surecall/surecall/hedge"
+	"github.com/surecall/surecall/internal/clock"
 	"github.com/surecall/surecall/internal/flagged"
 	"github.com/surecall/surecall/limit"
 	"github.com/surecall/surecall/report"
@@ -75,7 +76,7 @@ func (e *Executor[In, T]) Do(ctx context.Context, in In) (T, error) {
 
 // observe opens and closes the report around an execution.
 func (e *Executor[In, T]) observe(ctx context.Context, in In, rep *report.Report) (value T, err error) {
-	rep.Operation, rep.StartedAt = e.name, time.Now()
+	rep.Operation, rep.StartedAt = e.name, clock.Now()
 	if e.listening() {
 		ctx = e.begin(ctx, report.Event{Kind: report.OperationStarted})
 		defer func() { e.operationEnded(ctx, rep, err) }()

@@ -87,6 +87,10 @@ func (e *Executor[In, T]) review(ctx context.Context, in In, value T, rep *repor
 	return review
 }
 
+func verdictOf(flag validate.Result) report.Verdict {
+	return report.Verdict{Name: flag.ValidatorName(), Reason: flag.Reason()}
+}
+
 func verdictsOf(flags []validate.Result) []report.Verdict {
 	verdicts := make([]report.Verdict, len(flags))
 	for i, flag := range flags {

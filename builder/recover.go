@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/surecall/surecall/fallback"
+	"github.com/surecall/surecall/internal/clock"
 	"github.com/surecall/surecall/internal/flagged"
 	"github.com/surecall/surecall/internal/live"
 	"github.com/surecall/surecall/report"
@@ -16,7 +17,7 @@ import (
 // recover takes over after the first failure: retries, then fallbacks.
 func (e *Executor[In, T]) recover(ctx context.Context, in In, rep *report.Report, err error) (value T, _ error) {
 	if rep == nil {
-		rep = &report.Report{Operation: e.name, StartedAt: time.Now()}
+		rep = &report.Report{Operation: e.name, StartedAt: clock.Now()}
 		first := record{Attempt: report.Attempt{
 			Number: 1, StartedAt: rep.StartedAt, Unmeasured: true,
 			LocalState: e.breaker != nil && e.breaker.Local(),

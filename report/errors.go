@@ -1,29 +1,11 @@
 package report
 
 import (
-	"errors"
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
-)
-
-type (
-	classified interface {
-		error
-		FailureClass() Class
-	}
-	delayed interface {
-		error
-		RetryAfter() time.Duration
-	}
-	permanent interface {
-		error
-		Permanent() bool
-	}
-	replied interface {
-		error
-		RawReply() string
-	}
 )
 
 // ClassOf returns the class that err declares, [Provider] if it declares none,
@@ -33,34 +15,66 @@ func ClassOf(err error) Class {
 	if err == nil {
 		return ""
 	}
-	if e, ok := errors.AsType[classified](err); ok {
-		if class := e.FailureClass(); class != "" {
-			return class
+	return classOf(err)
+}
+
+func classOf(err error) (class Class) {
+	find(err, func(err error) bool {
+		if e, ok := err.(interface{ FailureClass() Class }); ok {
+			class = e.FailureClass()
 		}
-	}
-	return Provider
+		return class != ""
+	})
+	return cmp.Or(class, Provider)
 }
 
 // DelayOf returns how long the provider asked its caller to wait, or zero.
-func DelayOf(err error) time.Duration {
-	if e, ok := errors.AsType[delayed](err); ok {
-		return max(e.RetryAfter(), 0)
-	}
-	return 0
+func DelayOf(err error) (delay time.Duration) {
+	find(err, func(err error) bool {
+		e, ok := err.(interface{ RetryAfter() time.Duration })
+		if ok {
+			delay = max(e.RetryAfter(), 0)
+		}
+		return ok
+	})
+	return delay
 }
 
 // IsPermanent reports whether err declares that a retry cannot help.
-func IsPermanent(err error) bool {
-	e, ok := errors.AsType[permanent](err)
-	return ok && e.Permanent()
+func IsPermanent(err error) (permanent bool) {
+	find(err, func(err error) bool {
+		e, ok := err.(interface{ Permanent() bool })
+		permanent = ok && e.Permanent()
+		return ok
+	})
+	return permanent
 }
 
 // RawReplyOf returns the reply that err holds, or "".
-func RawReplyOf(err error) string {
-	if e, ok := errors.AsType[replied](err); ok {
-		return e.RawReply()
+func RawReplyOf(err error) (reply string) {
+	find(err, func(err error) bool {
+		if e, ok := err.(interface{ RawReply() string }); ok {
+			reply = e.RawReply()
+		}
+		return reply != ""
+	})
+	return reply
+}
+
+// find walks err's tree as errors.As does, until found returns true. Unlike
+// errors.AsType, it lets the compiler cache each type assertion.
+func find(err error, found func(error) bool) bool {
+	for err != nil && !found(err) {
+		switch e := err.(type) {
+		case interface{ Unwrap() error }:
+			err = e.Unwrap()
+		case interface{ Unwrap() []error }:
+			return slices.ContainsFunc(e.Unwrap(), func(err error) bool { return find(err, found) })
+		default:
+			return false
+		}
 	}
-	return ""
+	return err != nil
 }
 
 // WithClass returns an error that wraps err and has the given class.

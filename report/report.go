@@ -43,20 +43,9 @@ type Report struct {
 
 	// Most executions make one attempt, which is kept inline to save an allocation.
 	count  int
-	first  Attempt
-	rest   []Attempt
+	first  entry
+	rest   []entry
 	checks []Verdict
-}
-
-// AddAttempt appends a to the report. It is for executors: copies of a report
-// share memory, so add to only one of them.
-func (r *Report) AddAttempt(a *Attempt) {
-	if r.count == 0 {
-		r.first = *a
-	} else {
-		r.rest = append(r.rest, *a)
-	}
-	r.count++
 }
 
 // SetChecks sets the outcomes of the checks. It is for executors: the report
@@ -68,7 +57,11 @@ func (r Report) Attempts() []Attempt {
 	if r.count == 0 {
 		return nil
 	}
-	return append(append(make([]Attempt, 0, r.count), r.first), r.rest...)
+	attempts := make([]Attempt, r.count)
+	for i := range attempts {
+		attempts[i] = r.attempt(i)
+	}
+	return attempts
 }
 
 // AttemptCount returns the number of attempts, with hedges and fallbacks.
@@ -77,8 +70,8 @@ func (r Report) AttemptCount() int { return r.count }
 // RetryCount returns the number of retries, without hedges and fallbacks.
 func (r Report) RetryCount() int {
 	retries := 0
-	for i := range r.rest {
-		if r.rest[i].Fallback == "" && !r.rest[i].Hedge {
+	for i := 1; i < r.count; i++ {
+		if a := r.attempt(i); a.Fallback == "" && !a.Hedge {
 			retries++
 		}
 	}
@@ -87,8 +80,8 @@ func (r Report) RetryCount() int {
 
 // Accepted returns the attempt that gave the value, if one did.
 func (r Report) Accepted() (Attempt, bool) {
-	for _, a := range r.Attempts() {
-		if a.Status == Succeeded {
+	for i := range r.count {
+		if a := r.attempt(i); a.Status == Succeeded {
 			return a, true
 		}
 	}
@@ -99,7 +92,8 @@ func (r Report) Accepted() (Attempt, bool) {
 // if there is one. The boolean is false if no validator ran.
 func (r Report) Validation() (Verdict, bool) {
 	var last Verdict
-	for _, a := range r.Attempts() {
+	for i := range r.count {
+		a := r.attempt(i)
 		if a.Validation.Name != "" {
 			last = a.Validation
 		}
@@ -116,9 +110,9 @@ func (r Report) Checks() []Verdict { return slices.Clone(r.checks) }
 
 // Usage returns the tokens that all attempts used.
 func (r Report) Usage() Usage {
-	total := r.first.Usage()
-	for i := range r.rest {
-		total = total.Add(r.rest[i].Usage())
+	var total Usage
+	for i := range r.count {
+		total = total.Add(r.attempt(i).Usage())
 	}
 	return total
 }
