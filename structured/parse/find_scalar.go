@@ -1,0 +1,197 @@
+package parse
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/surecall/surecall/internal/typemodel"
+)
+
+// maxScalarLength bounds a scalar that stands in prose.
+const maxScalarLength = 512
+
+// findScalar reads each value that the visible prose sets apart: on a line of
+// its own, after a label, or in markup.
+func (f *finder) findScalar() {
+	f.around &^= 1 << fixProse
+	for _, part := range f.visible {
+		for start := part.start; start < part.end; {
+			if format := f.echo.format; strings.HasPrefix(f.text[start:part.end], format) && format != "" {
+				f.around.add(fixProse)
+				start += len(format)
+			}
+			end := lineEnd(f.text[:part.end], start)
+			if line := f.trim(span{start, end}); line.start < line.end {
+				f.scalarInLine(line)
+			}
+			start = end + 1
+		}
+	}
+}
+
+func (f *finder) scalarInLine(line span) {
+	if f.tryScalar(line) {
+		return
+	}
+	f.around.add(fixProse)
+	text, plain := f.text[line.start:line.end], f.undecorate(line)
+	if plain != line && f.tryScalar(plain) {
+		return
+	}
+	why, root := f.fault, f.plan.root.deref()
+	if f.found && correction.MatchString(text[:min(len(text), 32)]) {
+		f.failedAttempt(line, fault{})
+	}
+	value, label := announced(text, root)
+	if value == (span{}) {
+		// One word, and nothing else, was meant as the answer.
+		if word := f.text[plain.start:plain.end]; word != "" && len(word) <= maxScalarLength && (!strings.Contains(word, " ") || why.kind == Ambiguous) &&
+			len(f.visible) == 1 && f.trim(f.visible[0]) == line {
+			f.other = why
+		}
+		return
+	}
+	value = f.trim(span{line.start + value.start, line.start + value.end})
+	if plain = f.undecorate(value); plain.start == plain.end || f.tryScalar(value) || f.tryScalar(plain) {
+		return
+	}
+	if why = f.fault; strings.Contains(f.text[plain.start:plain.end], " ") && why.kind != Ambiguous {
+		why = fault{kind: NoValue, offset: plain.start, reason: "no single value follows the label; want " + describe(root)}
+	}
+	if label = typemodel.Fold(label); strings.Contains(label, "answer") || label == typemodel.Fold(root.model.Name()) {
+		f.failedAttempt(span{}, why)
+	}
+}
+
+// tryScalar reads exactly the given text as an answer.
+func (f *finder) tryScalar(where span) bool {
+	if where.end-where.start > maxScalarLength {
+		return f.failIn(nil, Mismatch, where.start, "the value is too long")
+	}
+	text, at := f.text, f.target()
+	f.text, f.pos = text[:where.end], where.start
+	start := f.mark()
+	c := punctuationAt(f.text, f.pos)
+	ok := c != '[' && c != '{' && f.value(f.plan.root, at)
+	if f.text = text; ok && f.pos == where.end {
+		f.accept(start, at)
+		return true
+	}
+	if ok || c == '[' || c == '{' {
+		f.mismatch(f.plan.root.deref(), where.start)
+	}
+	f.rewind(start)
+	f.outside.repaired = 0
+	return false
+}
+
+func (f *finder) trim(s span) span {
+	s.start = skipSpace(f.text[:s.end], s.start)
+	s.end = s.start + len(trimSpace(f.text[s.start:s.end]))
+	return s
+}
+
+var markup = [...][2]string{{"*", "*"}, {"_", "_"}, {"`", "`"}, {"$", "$"}, {`\(`, `\)`}, {`\[`, `\]`}, {`\text{`, "}"}}
+
+// undecorate removes the markup around a value, and a full stop after it.
+func (f *finder) undecorate(s span) span {
+	text := f.text[s.start:s.end]
+	if rest := strings.TrimLeft(text, "#"); strings.HasPrefix(rest, " ") ||
+		(strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "* ")) && !isDigit(byteAt(text, 2)) {
+		s.start += strings.IndexByte(text, ' ')
+	}
+	for before, stopped := (span{}), false; s != before; {
+		s = f.trim(s)
+		before, text = s, f.text[s.start:s.end]
+		for _, stop := range [...]string{".", "!", "。"} {
+			if !stopped && strings.HasSuffix(text, stop) && !strings.HasSuffix(text, "..") && (stop != "!" || !isDigit(byteAt(text, len(text)-2))) {
+				s.end, stopped = s.end-len(stop), true
+			}
+		}
+		for _, m := range markup {
+			if s == before && len(text) > len(m[0])+len(m[1]) && strings.HasPrefix(text, m[0]) && strings.HasSuffix(text, m[1]) {
+				s = span{s.start + len(m[0]), s.end - len(m[1])}
+			}
+		}
+	}
+	return s
+}
+
+var (
+	correction = regexp.MustCompile(`(?i)^\W*(actually|wait|correction|no, wait|on second thought|or rather|scratch that)\b`)
+	hedge      = regexp.MustCompile(`(?i)n['’]t\b|\b(not|no|never|cannot|neither|nor|or|if|unless|whether|maybe|perhaps|might|unsure|doubt|wrong|incorrect|example)\b`)
+	tagged     = regexp.MustCompile(`<([\w-]+)>([^<]+)</[\w-]+>`)
+	emphasised = regexp.MustCompile("(?:\\b(?:is|as|be)|[:=]) +(\\*\\*[^*]+\\*\\*|`[^`]+`)[.!]?$")
+)
+
+// announced finds a value that a line announces with a label or with markup.
+func announced(line string, root *node) (value span, label string) {
+	if i := strings.Index(line, `\boxed{`); i >= 0 && strings.Count(line, `\boxed{`) == 1 {
+		if end := strings.LastIndexByte(line, '}'); end > i && !isHedged(line[:i]) {
+			return span{i + len(`\boxed{`), end}, "answer"
+		}
+	}
+	if len(line) > 4*maxScalarLength {
+		return span{}, ""
+	}
+	if strings.Count(line, "</") == 1 {
+		if m := tagged.FindStringSubmatchIndex(line); m != nil && root.isLabel(line[m[2]:m[3]]) {
+			return span{m[4], m[5]}, line[m[2]:m[3]]
+		}
+	}
+	if i := strings.IndexAny(line, ":=："); i > 0 && root.isLabel(line[:i]) {
+		label, value = line[:i], span{len(line) - len(strings.TrimLeft(line[i:], ":=：")), len(line)}
+		// In "**Answer:** 42" and "**Answer: 42**" the markup is the label's.
+		if stars := label[:len(label)-len(strings.TrimLeft(label, "*"))]; stars != "" && !strings.HasSuffix(label, stars) {
+			if strings.HasPrefix(line[value.start:], stars) {
+				value.start += len(stars)
+			} else if end := strings.LastIndex(line, stars); end > value.start {
+				value.end = end
+			}
+		}
+		return value, strings.Trim(label, "*_# ")
+	}
+	if i := strings.LastIndex(line, " is"); i > 0 && endsWithAnswerIs(line[:i+len(" is")]) {
+		rest := strings.TrimLeft(line[i+len(" is"):], ": ")
+		if root.enum == nil && root.kind != typemodel.Bool || line[len(line)-len(rest)-2] == ':' || strings.IndexAny(rest, "*`\"") == 0 {
+			return span{len(line) - len(rest), len(line)}, "answer"
+		}
+	}
+	if strings.ContainsAny(line, "*`") {
+		if m := emphasised.FindStringSubmatchIndex(line); m != nil && !isHedged(line[:m[2]]) && !strings.ContainsAny(line[:m[2]], "*`") {
+			return span{m[2], m[3]}, "emphasis"
+		}
+	}
+	return span{}, ""
+}
+
+// isHedged reports whether the sentence that text ends in denies or doubts.
+func isHedged(text string) bool {
+	if i := strings.LastIndex(text, ". "); i >= 0 {
+		text = text[i:]
+	}
+	return hedge.MatchString(text[max(0, len(text)-maxScalarLength):])
+}
+
+func endsWithAnswerIs(text string) bool {
+	const phrase = "answer is"
+	text = strings.TrimSuffix(text, ":")
+	return len(text) >= len(phrase) && strings.EqualFold(text[len(text)-len(phrase):], phrase) && !isHedged(text)
+}
+
+// isLabel reports whether text, before a colon, announces a value of n.
+func (n *node) isLabel(text string) bool {
+	text = strings.Trim(text, "*_#`\"- \t\uFEFF")
+	if len(text) > maxLookahead {
+		return false
+	}
+	text = strings.ToLower(text)
+	for _, article := range [...]string{"the ", "my ", "final "} {
+		text = strings.TrimPrefix(text, article)
+	}
+	switch text {
+	case "label", "class", "classification", "prediction", "verdict":
+		return true
+	}
+	return n.isAnswerWord(text)
+}

@@ -1,0 +1,156 @@
+package parse
+
+import (
+	"encoding"
+	"encoding/base64"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/surecall/surecall/internal/slot"
+	"github.com/surecall/surecall/internal/spelling"
+	"github.com/surecall/surecall/internal/typemodel"
+)
+
+// fitToken stores the token, which is not null, as a value of n.
+func (d *decoder) fitToken(n *node, at slot.Slot) bool {
+	t := &d.tok
+	switch n.kind {
+	case typemodel.Float:
+		return (t.kind == tokNumber || d.asNumber(n)) && d.fitFloat(n, at)
+	case typemodel.Int, typemodel.Uint:
+		return (t.kind == tokNumber || d.asNumber(n)) && d.fitInteger(n, at)
+	case typemodel.Number:
+		if t.kind != tokNumber && !d.asNumber(n) {
+			return false
+		}
+		*slot.As[string](at) = d.keep()
+		return true
+	case typemodel.Bool:
+		return d.fitBool(n, at)
+	}
+	if n.enum != nil && !d.asMember(n.enum) || n.enum == nil && t.kind != tokString && !d.asString(n) {
+		return false
+	}
+	switch n.kind {
+	case typemodel.String:
+		*slot.As[string](at) = d.keep()
+		return true
+	case typemodel.Time:
+		return d.fitTime(n, slot.As[time.Time](at))
+	case typemodel.Bytes:
+		decoded, err := base64.StdEncoding.DecodeString(t.text)
+		*slot.As[[]byte](at) = decoded
+		return err == nil || d.mismatch(n, t.start)
+	}
+	return d.fitByMethod(n, at)
+}
+
+// fitByMethod hands the token to a type that reads itself.
+func (d *decoder) fitByMethod(n *node, at slot.Slot) bool {
+	var err error
+	if n.kind == typemodel.Text {
+		err = n.Pointer(at).(encoding.TextUnmarshaler).UnmarshalText([]byte(d.tok.text))
+	} else {
+		err = n.Pointer(at).(json.Unmarshaler).UnmarshalJSON([]byte(d.tok.json()))
+	}
+	return err == nil || d.refused(n, d.tok.start, err)
+}
+
+// asString checks that a token without quotes can stand for its own text.
+func (d *decoder) asString(n *node) bool {
+	switch t := &d.tok; {
+	case n.kind == typemodel.Unmarshaler || n.kind == typemodel.Raw:
+	case t.kind == tokNumber && d.top.repaired&(1<<fixMissingComma) != 0 && d.top.inList() && d.text[t.start-1] == ' ' && isDigit(d.text[t.start-2]):
+		return d.fail(Ambiguous, t.start, "digits with a space between them are one string or two")
+	case t.kind == tokNumber:
+		d.repair(fixNumberAsString)
+	case t.kind != tokBare || n.kind == typemodel.Bytes:
+		return d.mismatch(n, t.start)
+	case isPlaceholder(t.text):
+		return d.fail(Mismatch, t.start, "want a value, not the name of a type or a placeholder")
+	}
+	return true
+}
+
+// asMember turns the token into the enum member that it spells.
+func (d *decoder) asMember(enum *names) bool {
+	i := enum.find(d.tok.text)
+	if i < 0 || d.tok.kind > tokBare {
+		switch i = enum.pick(d.tok.text); i {
+		case notFound:
+			return d.fail(Mismatch, d.tok.start, "want "+enum.choice())
+		case several:
+			return d.fail(Ambiguous, d.tok.start, "the value could be more than one member of the enum")
+		}
+		d.repair(fixEnumSpelling)
+	}
+	d.tok.kind, d.tok.owned, d.tok.text = tokString, true, enum.exact[i]
+	return true
+}
+
+func (d *decoder) fitBool(n *node, at slot.Slot) bool {
+	t := &d.tok
+	value := t.kind == tokTrue
+	if !value && t.kind != tokFalse {
+		word := trimSpace(t.text)
+		value = strings.EqualFold(word, "true") || strings.EqualFold(word, "yes")
+		if !value && !strings.EqualFold(word, "false") && !strings.EqualFold(word, "no") {
+			return d.mismatch(n, t.start)
+		}
+		d.repair(fixBoolSpelling)
+	}
+	*slot.As[bool](at) = value
+	return n.enum == nil || n.enum.find(strconv.FormatBool(value)) >= 0 || d.mismatch(n, t.start)
+}
+
+func (d *decoder) fitTime(n *node, at *time.Time) bool {
+	if at.UnmarshalText([]byte(d.tok.text)) == nil {
+		return true
+	}
+	var err error
+	if d.tok.kind == tokNumber {
+		err = spelling.ErrInvalid // 20260304 is also a count of seconds
+	} else {
+		*at, err = spelling.Date(d.tok.text, d.dateOrder)
+	}
+	switch err {
+	case nil:
+		d.repair(fixDateFormat)
+		return true
+	case spelling.ErrAmbiguous:
+		return d.fail(Ambiguous, d.tok.start, "the date has more than one reading; want RFC 3339, or see DayFirst and MonthFirst")
+	}
+	return d.mismatch(n, d.tok.start)
+}
+
+// fitAny stores the token as encoding/json does in an empty interface.
+func (d *decoder) fitAny(at *any) bool {
+	t := &d.tok
+	if t.kind == tokBare {
+		unsigned := strings.TrimLeft(t.text, "+-")
+		switch {
+		case unsigned == "NaN" || unsigned == "Infinity" || unsigned == "nan" || unsigned == "inf" || isPlaceholder(t.text):
+			return d.fail(Mismatch, t.start, "want a value that JSON can hold")
+		case strings.Trim(t.text, "+-.,0123456789 ") == "" && strings.ContainsAny(t.text, ".,"):
+			// Such as .5; but 007 and 1.2.3 are no numbers, and stay as written.
+			if _, err := spelling.Number(t.text, d.decimalMark, false); err != spelling.ErrInvalid && !d.asNumber(anyNumber) {
+				return false
+			}
+		}
+	}
+	switch t.kind {
+	case tokTrue, tokFalse:
+		*at = t.kind == tokTrue
+	case tokNumber:
+		f, ok := t.number.Float(t.text, 64)
+		*at = f
+		return ok || d.mismatch(anyNumber, t.start)
+	default:
+		*at = d.keep()
+	}
+	return true
+}
+
+var anyNumber = &node{kind: typemodel.Float}

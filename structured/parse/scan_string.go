@@ -1,0 +1,149 @@
+package parse
+
+import (
+	"math/bits"
+	"strings"
+	"unicode/utf8"
+)
+
+// literal is a quoted string being read. A stream keeps one between chunks.
+type literal struct {
+	style  *quoteStyle
+	isKey  bool
+	start  int  // of the opening quote
+	from   int  // text[from:pos] is content that is not yet in the buffer
+	inner  bool // a quote was taken as content
+	paired bool // and it awaits its partner
+	fixes  repairSet
+}
+
+func (s *scanner) begin(style *quoteStyle, isKey bool) literal {
+	start := s.pos
+	s.pos += len(style.open)
+	s.buf = s.buf[:0]
+	if style != doubleQuote {
+		s.repairHere(fixQuoteStyle)
+	}
+	return literal{style: style, isKey: isKey, start: start, from: s.pos}
+}
+
+// quoted reads the string at the position into the token.
+func (s *scanner) quoted(style *quoteStyle, isKey bool) bool {
+	if style == doubleQuote {
+		// Nearly every string is plain, and followed at once by its delimiter.
+		text, start := s.text, s.pos
+		end := plainRun(text, start+1, '"')
+		if end+1 < len(text) && text[end] == '"' {
+			if c := text[end+1]; isKey || c == ',' || c == s.top.within {
+				s.tok.set(tokString, start, text[start+1:end])
+				s.pos = end + 1
+				return true
+			}
+		}
+	}
+	l := s.begin(style, isKey)
+	if s.resume(&l) {
+		return true
+	}
+	if s.fault.kind == Truncated {
+		s.pos = len(s.text)
+		// Text that ends as an answer does was not cut off: a quote was misread.
+		if body := strings.TrimRight(s.text[l.start:], " \t\r\n`"); l.inner && (strings.HasSuffix(body, "}") || strings.HasSuffix(body, "]")) {
+			s.fail(Syntax, l.start, "the quotes of the string do not pair up")
+		}
+	}
+	return false
+}
+
+// resume reads on to the end of l. If the text ends first, the position is left
+// before whatever cannot be read yet.
+func (s *scanner) resume(l *literal) bool {
+	text := s.text
+	for {
+		s.pos = plainRun(text, s.pos, l.style.stop)
+		if s.pos == len(text) {
+			return s.unfinished()
+		}
+		c := text[s.pos]
+		if c == '\\' {
+			if !s.escape(l) {
+				return s.unfinished()
+			}
+			continue
+		}
+		if size := l.style.closerAt(text, s.pos); size > 0 {
+			switch s.judgeQuote(l, size) {
+			case closes:
+				return s.finish(l, size)
+			case undecided:
+				return s.unfinished()
+			case unreadable:
+				return s.fail(Syntax, s.pos, "a quote inside the string has no single reading")
+			}
+			s.noteOnce(l, fixInnerQuote)
+			s.pos += size
+			continue
+		}
+		if c < ' ' {
+			s.noteOnce(l, fixControlCharacter)
+		}
+		r, size := utf8.DecodeRuneInString(text[s.pos:])
+		if r == utf8.RuneError && size == 1 {
+			s.replace(l, 1, r) // as encoding/json does
+		} else {
+			s.pos += size
+		}
+	}
+}
+
+func (s *scanner) noteOnce(l *literal, k repairKind) {
+	if l.fixes.add(k) {
+		s.repair(k)
+	}
+}
+
+func (s *scanner) unfinished() bool {
+	return s.fail(Truncated, len(s.text), "the text ends inside a string")
+}
+
+func (s *scanner) finish(l *literal, closer int) bool {
+	s.tok.set(tokString, l.start, s.text[l.from:s.pos])
+	if len(s.buf) > 0 {
+		s.buf = append(s.buf, s.tok.text...)
+		s.tok.text, s.tok.owned = string(s.buf), true
+	}
+	if l.style == tripleBacktick {
+		s.tok.text = fencedText(s.tok.text)
+	}
+	s.pos += closer
+	return true
+}
+
+// fencedText drops the line that opens a code block, with its language.
+func fencedText(block string) string {
+	first, code, ok := strings.Cut(block, "\n")
+	if !ok || strings.ContainsFunc(trimSpace(first), func(r rune) bool { return !isAlphanumeric(byte(r)) && r != '+' && r != '#' }) {
+		return block
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(code, "\n"), "\r")
+}
+
+// plainRun returns the index of the first byte from i on that is stop, a
+// backslash, a control character or not ASCII. It reads eight at a time.
+func plainRun(text string, i int, stop byte) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	stops := ones * uint64(stop)
+	for ; i+8 <= len(text); i += 8 {
+		b := text[i : i+8]
+		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		// A borrow can only mark bytes after the first true match.
+		if hits := (w | (w - ones*' ') | ((w ^ stops) - ones) | ((w ^ (ones * '\\')) - ones)) & tops; hits != 0 {
+			return i + bits.TrailingZeros64(hits)/8
+		}
+	}
+	for i < len(text) && text[i]-' ' < utf8.RuneSelf-' ' && text[i] != stop && text[i] != '\\' {
+		i++
+	}
+	return i
+}

@@ -1,0 +1,206 @@
+package parse
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/surecall/surecall/internal/spelling"
+)
+
+type tokenKind uint8
+
+const (
+	tokString tokenKind = iota // in quotes of any style
+	tokBare                    // text without quotes
+	tokNumber                  // a JSON number
+	tokTrue
+	tokFalse
+	tokNull
+)
+
+// token is the last key or scalar read.
+type token struct {
+	kind   tokenKind
+	owned  bool // text is not a part of the reply's memory
+	start  int
+	text   string
+	number spelling.Decimal
+}
+
+func (t *token) set(kind tokenKind, start int, text string) {
+	t.kind, t.owned, t.start, t.text = kind, false, start, text
+}
+
+// scalar reads a value that is no object or list. c is what peek returned.
+func (s *scanner) scalar(c byte) bool {
+	if c == '"' && byteAt(s.text, s.pos+1) != '"' {
+		return s.quoted(doubleQuote, false)
+	}
+	start, kind, end := s.pos, tokNumber, 0
+	if s.tok.number, end = spelling.ScanDecimal(s.text, start); end == start {
+		if style := quoteAt(s.text, start); style != nil {
+			return s.quoted(style, false)
+		}
+		kind, end = literalAt(s.text, start)
+	}
+	if end == start || !s.atomEnds(end) {
+		return s.bare()
+	}
+	s.tok.set(kind, start, s.text[start:end])
+	s.pos = end
+	if kind != tokNumber && (c < 'a' || kind == tokNull && s.tok.text != "null") {
+		s.repair(fixLiteral)
+	}
+	return true
+}
+
+var mayBeNull = newByteSet("nNu", false)
+
+// null reads a null if one is at the position.
+func (s *scanner) null() bool {
+	kind, end := literalAt(s.text, s.pos)
+	return kind == tokNull && s.atomEnds(end) && s.scalar(s.text[s.pos])
+}
+
+// literalAt reads true, false or null as JSON, Python or JavaScript spell them.
+func literalAt(text string, start int) (kind tokenKind, end int) {
+	for end = start; end < len(text) && end-start <= len("undefined") && isAlphanumeric(text[end]); {
+		end++
+	}
+	switch text[start:end] {
+	case "true", "True", "TRUE":
+		return tokTrue, end
+	case "false", "False", "FALSE":
+		return tokFalse, end
+	case "null", "None", "Null", "NULL", "nil", "undefined":
+		return tokNull, end
+	}
+	return tokBare, start
+}
+
+// atomEnds reports whether a number or literal that stops at end is a value by
+// itself, rather than the start of bare text such as 1,234.56 or "12 large".
+func (s *scanner) atomEnds(end int) bool {
+	c, within := byteAt(s.text, end), s.top.within
+	if within != 0 && (c == within || c == ',' && (within == ']' || byteAt(s.text, end+1)-1 < '0'-1)) {
+		return true
+	}
+	return s.atomEndsLoosely(end)
+}
+
+func (s *scanner) atomEndsLoosely(end int) bool {
+	text, within := s.text, s.top.within
+	next := skipSpace(text, end)
+	c := punctuationAt(text, next)
+	switch {
+	case hasLineBreak(text[end:next]) || strings.HasPrefix(text[next:], fence):
+		return true
+	case next == len(text):
+		return within == 0 || s.whole
+	case within == 0:
+		return false
+	case c == ',':
+		return s.groupsDigits(next) == no
+	case c == '}' || c == ']' || isComment(text, next) || c == '#' && next > end && !isDigit(byteAt(text, next+1)):
+		return true
+	case within == '}':
+		return (next > end || quoteAt(text, next) != nil) && keyAt(text, next, false) == yes
+	case c == '{' || c == '[' || c == '"' && next > end:
+		return true
+	}
+	// What is left is a list such as [1 2 3]; but [1 234] may hold one number.
+	_, stop := spelling.ScanDecimal(text, next)
+	if stop == next {
+		_, stop = literalAt(text, next)
+	}
+	whole, _, _ := strings.Cut(text[next:stop], ".")
+	grouped := len(whole) == 3 && isDigit(c) && end-s.pos <= len("-999") && !strings.Contains(text[s.pos:end], ".")
+	return next > end && stop > next && !grouped
+}
+
+// groupsDigits says whether the comma at text[i] stands inside a number, which
+// it can only in an object, where a key would have to follow it.
+func (s *scanner) groupsDigits(i int) verdict {
+	switch {
+	case s.top.within != '}' || s.text[i] != ',' || !isDigit(s.text[i-1]):
+		return no
+	case i+1 == len(s.text):
+		return unknown
+	case !isDigit(s.text[i+1]):
+		return no
+	}
+	return [...]verdict{no: yes, yes: no, unknown: unknown}[keyAt(s.text, i+1, false)]
+}
+
+var mayEndBare = newByteSet(",:{}[]\"`\r\n/#\xef", false)
+
+// endsBare reports whether c cannot be an ordinary part of a bare key or value.
+func endsBare(c byte) bool { return mayEndBare[c] && c != '/' && c != '#' && c < utf8.RuneSelf }
+
+// bare reads text without quotes, up to a comma, bracket, comment or line break.
+func (s *scanner) bare() bool {
+	start := s.pos
+	c := punctuationAt(s.text, start)
+	switch {
+	case c == ',' || c == '}' && s.top.within == '}':
+		return s.fail(Missing, start, "the value is left out")
+	case start == len(s.text) || endsBare(c) || isEllipsis(s.text[start:]) || isComment(s.text, start),
+		c == '#' && s.top.within == ']': // a tag or a comment
+		return s.unexpected(s.top, "want a value")
+	}
+	if !s.passBare() {
+		return false
+	}
+	text := trimSpace(s.text[start:s.pos])
+	switch {
+	case s.top.within == ']' && (strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") || strings.TrimSuffix(text, ".") == "etc"):
+		return s.fail(Truncated, start, "members are left out")
+	case strings.HasSuffix(text, "'") || strings.Count(text, "(") != strings.Count(text, ")"):
+		return s.fail(Syntax, start, "text without quotes has an unmatched quote or parenthesis")
+	}
+	s.tok.set(tokBare, start, text)
+	if !utf8.ValidString(text) {
+		s.tok.text = strings.ToValidUTF8(text, "\uFFFD")
+	}
+	s.repair(fixBareValue)
+	return true
+}
+
+// passBare moves to the end of bare text.
+func (s *scanner) passBare() bool {
+	text, start, outside := s.text, s.pos, s.top.within == 0
+	for ; s.pos < len(text); s.pos++ {
+		i := s.pos
+		if !mayEndBare[text[i]] {
+			continue
+		}
+		switch c := punctuationAt(text, i); {
+		case c == '\n' || c == '\r' || strings.HasPrefix(text[i:], fence):
+			return true
+		case outside:
+		case c == ',':
+			switch s.groupsDigits(i) {
+			case no:
+				return true
+			case unknown:
+				if !s.whole {
+					return s.cutOff(s.top)
+				}
+			}
+		case c == '}' || c == ']':
+			return true
+		case c == '/' || c == '#':
+			if i > start && jsonSpace[text[i-1]] && isComment(text, i) && (c == '/' || !isDigit(byteAt(text, i+2))) {
+				return true
+			}
+		case c == ':' && (strings.HasPrefix(text[i:], "://") || isDigit(text[i-1]) && isDigit(byteAt(text, i+1)) ||
+			isDigit(byteAt(text, i+1)) && strings.Contains(text[start:min(i, start+len("https://"))], "://")):
+			// Inside a URL or a time of day.
+		case c == ':' && len(text)-i < len("://"):
+			return s.cutOff(s.top)
+		case endsBare(c):
+			return s.fail(Syntax, i, "text without quotes runs into a quote, colon or bracket")
+		}
+	}
+	return outside || s.whole || s.cutOff(s.top)
+}
