@@ -21,7 +21,7 @@ func TestGroup(t *testing.T) {
 		time.Sleep(time.Hour - 1)
 		(<-start(g, 0, one, s.call)).want(t, report.Replayed, nil)
 		s.wantCalls(t, 1)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		(<-start(g, 0, order{one.Key, 2}, s.call)).want(t, report.Executed, nil)
 	})
 	bubble(t, "a failure is shared but not stored", func(t *testing.T) {

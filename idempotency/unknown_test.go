@@ -32,7 +32,7 @@ func TestUnknownOutcome(t *testing.T) {
 			t.Errorf("class %s", report.ClassOf(o.err))
 		}
 		s.wantCalls(t, 1)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		(<-start(g, 0, one, s.call)).want(t, report.Executed, nil)
 	})
 	bubble(t, "or is released", func(t *testing.T) {

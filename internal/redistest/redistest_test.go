@@ -1,6 +1,11 @@
 package redistest_test
 
 import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"sync"
 	"testing"
 
 	"github.com/redis/go-redis/v9/logging"
@@ -40,4 +45,55 @@ func TestClusterRefusesKeysAcrossSlots(t *testing.T) {
 	if err := client.Eval(t.Context(), "return 1", []string{"a", "b"}).Err(); err == nil {
 		t.Error("two slots were accepted")
 	}
+}
+
+// A witness notes how a helper ended its test, instead of ending the real one.
+type witness struct {
+	testing.TB
+	ending string
+}
+
+func (w *witness) Fatal(args ...any)                 { w.end("fail", fmt.Sprint(args...)) }
+func (w *witness) Fatalf(format string, args ...any) { w.end("fail", fmt.Sprintf(format, args...)) }
+func (w *witness) Skipf(format string, args ...any)  { w.end("skip", fmt.Sprintf(format, args...)) }
+
+func (w *witness) end(how, why string) {
+	w.ending = how + ": " + why
+	runtime.Goexit()
+}
+
+func wantEnding(t *testing.T, pattern string, helper func(testing.TB)) {
+	t.Helper()
+	w := &witness{TB: t}
+	var wg sync.WaitGroup
+	wg.Go(func() { helper(w) })
+	if wg.Wait(); !regexp.MustCompile("(?s)" + pattern).MatchString(w.ending) {
+		t.Errorf("got %q, want %q", w.ending, pattern)
+	}
+}
+
+func TestMissingServerSkipsExceptInCI(t *testing.T) {
+	t.Setenv("REDIS_SERVER", filepath.Join(t.TempDir(), "absent"))
+	for ci, want := range map[string]string{"": "^skip: install", "true": "^fail: CI needs"} {
+		t.Setenv("CI", ci)
+		wantEnding(t, want, func(t testing.TB) { redistest.Start(t) })
+	}
+}
+
+func TestServerThatCannotStartShowsItsLog(t *testing.T) {
+	redistest.Start(t).Stop() // skips where there is no server
+	wantEnding(t, "^fail: .*no-such-option", func(t testing.TB) { redistest.Start(t, "--no-such-option", "1") })
+}
+
+func TestFailingChildFailsItsParent(t *testing.T) {
+	if redistest.AsChild() != nil {
+		t.Fatal("the child's complaint")
+	}
+	wantEnding(t, "^fail: .*complaint", func(t testing.TB) { redistest.Spawn(t, "").Receive() })
+	wantEnding(t, "^fail: .*complaint", func(t testing.TB) { redistest.Spawn(t, "").Wait() })
+	wantEnding(t, "^fail: ", func(t testing.TB) {
+		child := redistest.Spawn(t, "")
+		child.Kill()
+		child.Send("too late")
+	})
 }
