@@ -1,4 +1,10 @@
-// Package httpclient connects net/http to the library's failure classes.
+// Package httpclient connects net/http to the library's policies and failure
+// classes.
+//
+// # The transport
+//
+// [NewTransport] puts a preset on any [net/http.Client]: retries, timeouts,
+// hedges, and a breaker and limits for each host.
 //
 // # Classifying failures
 //

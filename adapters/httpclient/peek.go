@@ -1,6 +1,7 @@
 package httpclient
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"time"
@@ -12,20 +13,20 @@ const maxErrorBody = 256 << 10
 // peek returns what arrives of resp's body within wait, up to maxErrorBody,
 // and leaves the whole body readable. Reading a short body to its end also
 // frees its connection for the next request.
-func peek(resp *http.Response, wait time.Duration) []byte {
-	if resp.Body == nil || resp.Body == http.NoBody || resp.StatusCode == http.StatusSwitchingProtocols {
+func peek(ctx context.Context, resp *http.Response, wait time.Duration) []byte {
+	if !hasBody(resp.Body) || resp.StatusCode == http.StatusSwitchingProtocols {
 		return nil
 	}
 	b := &peekedBody{rest: resp.Body}
 	resp.Body = b
-	timer := time.NewTimer(wait)
-	defer timer.Stop()
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
 	for b.err == nil && len(b.head) < maxErrorBody {
 		b.startRead(min(max(len(b.head), 1<<10), maxErrorBody-len(b.head)))
 		select {
 		case c := <-b.pending:
 			b.take(c)
-		case <-timer.C:
+		case <-ctx.Done():
 			return b.head
 		}
 	}

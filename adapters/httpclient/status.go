@@ -2,6 +2,7 @@ package httpclient
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 	"strconv"
 	"time"
@@ -33,6 +34,7 @@ type StatusError struct {
 	verdict
 	delay time.Duration
 	reply string
+	spent bool
 }
 
 // Classify returns nil for a 2xx response and a [*StatusError] for any other.
@@ -44,7 +46,9 @@ func Classify(resp *http.Response) error {
 	if isSuccess(resp.StatusCode) {
 		return nil
 	}
-	return NewStatusError(resp.StatusCode, resp.Header, peek(resp, classifyWait))
+	e := NewStatusError(resp.StatusCode, resp.Header, peek(context.Background(), resp, classifyWait))
+	e.spent = retriesSpent(resp)
+	return e
 }
 
 // NewStatusError classifies a failure from its parts; header and body may be
@@ -110,6 +114,10 @@ func (e *StatusError) RetryAfter() time.Duration { return e.delay }
 // Permanent reports whether a retry is ruled out whatever the class allows: the
 // server sent "x-should-retry: false", or the token limit cut the reply.
 func (e *StatusError) Permanent() bool { return e.permanent }
+
+// RetriesSpent reports whether a [Transport] used up its retries to get this
+// response. By default an executor around the client then makes none.
+func (e *StatusError) RetriesSpent() bool { return e.spent }
 
 // RawReply returns the model output that the server rejected, if it sent it.
 func (e *StatusError) RawReply() string { return e.reply }
