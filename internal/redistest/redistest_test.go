@@ -2,11 +2,13 @@ package redistest_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"sync"
 	"testing"
+	"testing/synctest"
 
 	"github.com/redis/go-redis/v9/logging"
 	"go.uber.org/goleak"
@@ -96,4 +98,34 @@ func TestFailingChildFailsItsParent(t *testing.T) {
 		child.Kill()
 		child.Send("too late")
 	})
+}
+
+func TestEventuallyWaits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		wantEnding(t, "^fail: gave up waiting for the end", func(t testing.TB) {
+			redistest.Eventually(t, "the end", func() bool { return false })
+		})
+	})
+}
+
+func TestRestartWithoutItsDirectoryFails(t *testing.T) {
+	dir := t.TempDir()
+	redistest.Start(t).Stop() // skips where there is no server
+	wantEnding(t, "^fail: .*did not start", func(t testing.TB) {
+		server := redistest.Start(t, "--dir", dir)
+		server.Stop()
+		if err := os.RemoveAll(dir); err != nil {
+			t.Error(err)
+		}
+		server.Restart()
+	})
+}
+
+func ExampleAsChild() {
+	os.Setenv("REDISTEST_CHILD", "127.0.0.1:12345") // as Spawn does
+	defer os.Unsetenv("REDISTEST_CHILD")
+	if parent := redistest.AsChild(); parent != nil {
+		parent.Send("connected to " + parent.Arg)
+	}
+	// Output: redistest: connected to 127.0.0.1:12345
 }
