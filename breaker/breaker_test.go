@@ -36,14 +36,14 @@ func allow(t *testing.T, b *breaker.Breaker) breaker.Permit {
 	return permit
 }
 
-func refuse(t *testing.T, b *breaker.Breaker) *breaker.OpenError {
+func refuse(t *testing.T, b *breaker.Breaker) breaker.OpenError {
 	t.Helper()
 	_, err := b.Allow()
 	open, ok := errors.AsType[*breaker.OpenError](err)
 	if !ok || report.ClassOf(err) != report.CircuitOpen {
 		t.Fatalf("Allow: %v, want a refusal", err)
 	}
-	return open
+	return *open
 }
 
 func wantState(t *testing.T, b *breaker.Breaker, want breaker.State) {

@@ -7,8 +7,29 @@ import (
 	"time"
 
 	"github.com/surecall/surecall/breaker"
+	"github.com/surecall/surecall/builder"
 	"github.com/surecall/surecall/report"
 )
+
+// Executors of different types share one breaker.
+func Example() {
+	generate := func(context.Context, string) (string, error) { return "", errors.New("connection refused") }
+	embed := func(context.Context, string) ([]float32, error) { return []float32{1}, nil }
+
+	b, err := breaker.New(breaker.Config{Name: "provider"})
+	if err != nil {
+		panic(err)
+	}
+	chat := builder.New[string](generate).WithBreaker(b).MustBuild()
+	vectors := builder.New[[]float32](embed).WithBreaker(b).MustBuild()
+
+	for range 5 {
+		_, _ = chat.Do(context.Background(), "hello")
+	}
+	_, err = vectors.Do(context.Background(), "hello")
+	fmt.Println(report.ClassOf(err))
+	// Output: circuit_open
+}
 
 func ExampleNew() {
 	b, err := breaker.New(breaker.Config{

@@ -170,7 +170,7 @@ func TestDo(t *testing.T) {
 				wantState(t, b, tt.want)
 				if tt.want != breaker.Open {
 					allow(t, b)
-				} else if _, err := breaker.Do(t.Context(), b, hang); !errors.Is(err, refuse(t, b)) {
+				} else if _, err := breaker.Do(t.Context(), b, hang); report.ClassOf(err) != report.CircuitOpen {
 					t.Errorf("an open breaker gave %v", err)
 				}
 			})

@@ -5,8 +5,20 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/surecall/surecall/builder"
 	"github.com/surecall/surecall/hedge"
 )
+
+func Example() {
+	search := func(_ context.Context, query string) (string, error) { return "results for " + query, nil }
+
+	exec := builder.New[string](search).
+		WithHedge(hedge.Policy{Delay: 150 * time.Millisecond}).
+		MustBuild()
+
+	fmt.Println(exec.Do(context.Background(), "tea"))
+	// Output: results for tea <nil>
+}
 
 func ExampleDo() {
 	ctx := context.Background()

@@ -27,7 +27,7 @@ var (
 
 // A leg takes some seconds and then returns "leg N" or err, or calls then.
 type leg struct {
-	seconds time.Duration
+	seconds int
 	err     error
 	deaf    bool // ignores its context
 	then    func()
@@ -38,7 +38,7 @@ type outcome struct {
 	Err           error
 	Panic         any
 	Exited        bool
-	Seconds       time.Duration
+	Seconds       int
 	Started, Lost int64
 	Discarded     []string
 }
@@ -53,7 +53,7 @@ func race(ctx context.Context, legs []leg) (got outcome) {
 			done = nil
 		}
 		select {
-		case <-time.After(legs[n].seconds * time.Second):
+		case <-time.After(time.Duration(legs[n].seconds) * time.Second):
 		case <-done:
 			if hedge.Lost(ctx) {
 				lost.Add(1)
@@ -75,7 +75,7 @@ func race(ctx context.Context, legs []leg) (got outcome) {
 		got.Exited = false
 	}()
 	<-ended
-	got.Seconds = time.Since(began) / time.Second
+	got.Seconds = int(time.Since(began).Seconds())
 	time.Sleep(time.Hour) // a leg that starts now is a fault
 	got.Started, got.Lost = started.Load(), lost.Load()
 	return got

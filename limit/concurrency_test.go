@@ -36,8 +36,8 @@ func TestQueueIsBoundedAndFair(t *testing.T) {
 			synctest.Wait()
 		}
 		wantLoad(t, l, 1, 3)
-		if err := rejects(t.Context(), t, l, 1, limit.QueueFull, 0); err.Error() != "limit rejected the call: the queue is full" {
-			t.Errorf("got %q", err)
+		if text, _ := rejects(t.Context(), t, l, 1, limit.QueueFull, 0); text != "limit rejected the call: the queue is full" {
+			t.Errorf("got %q", text)
 		}
 		l.Release()
 		acquire(t, l, 1, 3*time.Second) // a newcomer does not jump the queue

@@ -5,9 +5,26 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/surecall/surecall/builder"
 	"github.com/surecall/surecall/limit"
 	"github.com/surecall/surecall/report"
 )
+
+// A provider's three quotas on one executor.
+func Example() {
+	generate := func(context.Context, string) (string, error) { return "a reply", nil }
+
+	slots, _ := limit.NewConcurrency(limit.ConcurrencyConfig{Max: 8})
+	requests, _ := limit.NewRate(limit.RateConfig{Limit: 500, Per: time.Minute, IgnoreCost: true})
+	tokens, _ := limit.NewRate(limit.RateConfig{Limit: 30_000, Per: time.Minute})
+	exec := builder.New[string](generate).
+		WithLimit(slots, requests, tokens).
+		WithCost(func(prompt string) int { return len(prompt)/4 + 500 }).
+		MustBuild()
+
+	fmt.Println(exec.Do(context.Background(), "Summarize this ticket."))
+	// Output: a reply <nil>
+}
 
 func ExampleNewRate() {
 	tokens, err := limit.NewRate(limit.RateConfig{Name: "tokens", Limit: 30_000, Per: time.Minute})

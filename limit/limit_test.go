@@ -38,7 +38,7 @@ func acquire(t *testing.T, l limit.Limiter, cost int, wait time.Duration) limit.
 }
 
 // rejects checks that l refuses a call after exactly the given wait.
-func rejects(ctx context.Context, t *testing.T, l limit.Limiter, cost int, why limit.Reason, wait time.Duration) *limit.RejectedError {
+func rejects(ctx context.Context, t *testing.T, l limit.Limiter, cost int, why limit.Reason, wait time.Duration) (text string, permanent bool) {
 	t.Helper()
 	began := time.Now()
 	_, err := l.Acquire(ctx, cost)
@@ -46,7 +46,7 @@ func rejects(ctx context.Context, t *testing.T, l limit.Limiter, cost int, why l
 	if took := time.Since(began); !ok || rejected.Reason != why || took != wait || report.ClassOf(err) != report.Rejected {
 		t.Fatalf("cost %d: %v after %v; want %s after %v", cost, err, took, why, wait)
 	}
-	return rejected
+	return err.Error(), report.IsPermanent(err)
 }
 
 func TestEndedContextTakesNothing(t *testing.T) {

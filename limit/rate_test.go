@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/surecall/surecall/limit"
-	"github.com/surecall/surecall/report"
 )
 
 func TestRateSpendsItsBurstThenPaces(t *testing.T) {
@@ -43,9 +42,9 @@ func TestRateRefusesAtOnceAndTakesNothing(t *testing.T) {
 			{t.Context(), 101, limit.BadCost, "cost 101 can never pass; it must be from 0 to the Burst of 100"},
 			{t.Context(), -1, limit.BadCost, "cost -1 can never pass; it must be from 0 to the Burst of 100"},
 		} {
-			err := rejects(tt.ctx, t, l, tt.cost, tt.why, 0)
-			if err.Error() != `limit "tokens" rejected the call: `+tt.text || report.IsPermanent(err) != (tt.why == limit.BadCost) {
-				t.Errorf("got %q, permanent %v", err, report.IsPermanent(err))
+			text, permanent := rejects(tt.ctx, t, l, tt.cost, tt.why, 0)
+			if text != `limit "tokens" rejected the call: `+tt.text || permanent != (tt.why == limit.BadCost) {
+				t.Errorf("got %q, permanent %v", text, permanent)
 			}
 		}
 		acquire(t, l, 60, time.Minute)

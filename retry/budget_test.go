@@ -1,6 +1,8 @@
 package retry_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -105,16 +107,18 @@ func ExampleNewBudget() {
 	if err != nil {
 		panic(err)
 	}
-	retries := 0
-	for range 500 { // every call fails and asks for a retry
-		budget.RecordCall()
-		if budget.AllowRetry() {
-			retries++
-		}
+	policy := retry.Policy{Retries: 2, Backoff: retry.Constant(0), Budget: budget}
+
+	calls := 0
+	for range 500 {
+		_, _ = retry.Do(context.Background(), policy, func(context.Context) (string, error) {
+			calls++
+			return "", errors.New("service unavailable")
+		})
 	}
 	fmt.Println(budget)
-	fmt.Println(retries, "retries")
+	fmt.Println(calls, "calls")
 	// Output:
 	// retries up to 20% of calls, at least 10, per 1m0s
-	// 100 retries
+	// 600 calls
 }

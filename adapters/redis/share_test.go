@@ -16,6 +16,7 @@ import (
 
 	"github.com/surecall/surecall/adapters/redis"
 	"github.com/surecall/surecall/breaker"
+	"github.com/surecall/surecall/builder"
 	"github.com/surecall/surecall/internal/redistest"
 	"github.com/surecall/surecall/limit"
 )
@@ -103,12 +104,12 @@ func TestSharedRecordOfALaterFormatIsLeftAlone(t *testing.T) {
 		client.HSet(t.Context(), key, "v", "2")
 	}
 	causes := make(chan error, 2)
-	report := redis.OnOutage(func(err error) { causes <- err })
+	onOutage := redis.OnOutage(func(err error) { causes <- err })
 
-	if !rateGrant(t, newRate(t, client, limit.RateConfig{Limit: 1}, report), 1).Local {
+	if !rateGrant(t, newRate(t, client, limit.RateConfig{Limit: 1}, onOutage), 1).Local {
 		t.Error("the rate limit is not local")
 	}
-	b, shared := shareBreaker(t, client, breaker.Config{}, report)
+	b, shared := shareBreaker(t, client, breaker.Config{}, onOutage)
 	b.ForceOpen()
 	if !b.Local() || shared.Close() == nil {
 		t.Error("the breaker does not say that it is cut off")
@@ -121,4 +122,26 @@ func TestSharedRecordOfALaterFormatIsLeftAlone(t *testing.T) {
 			t.Errorf("%s has %d fields", key, n)
 		}
 	}
+}
+
+func TestReportSaysWhenSharedStateWasLocal(t *testing.T) {
+	server := startShareServer(t)
+	client := redistest.Client(t, server.Addr)
+	b, _ := shareBreaker(t, client, breaker.Config{})
+	echo := builder.New[int](func(_ context.Context, n int) (int, error) { return n, nil })
+	executors := []*builder.Executor[int, int]{
+		echo.WithBreaker(b).MustBuild(),
+		echo.WithLimit(newRate(t, client, limit.RateConfig{Limit: 1000})).MustBuild(),
+	}
+	check := func(want bool) {
+		for _, exec := range executors {
+			if res, err := exec.Run(t.Context(), 1); err != nil || res.Report.Attempts()[0].LocalState != want {
+				t.Errorf("%v\nerror %v, want local state %v in\n%v", exec, err, want, res.Report)
+			}
+		}
+	}
+	check(false)
+	server.Stop()
+	redistest.Eventually(t, "the breaker to be local", b.Local)
+	check(true)
 }
