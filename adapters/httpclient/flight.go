@@ -13,9 +13,8 @@ import (
 // response's body, and ends that context when it is closed.
 type flight struct {
 	io.ReadCloser
-	req     http.Request
-	cancel  context.CancelCauseFunc
-	expired timeout.Error
+	req    http.Request
+	cancel context.CancelCauseFunc
 }
 
 // untilHeaders sends req under a context that the timeout and the attempt can
@@ -26,7 +25,7 @@ func (s *sender) untilHeaders(attempt context.Context, req *http.Request, body i
 		parent = &splicedContext{req.Context(), context.WithoutCancel(attempt)}
 	}
 	ctx, cancel := context.WithCancelCause(parent)
-	f := &flight{req: *req.WithContext(ctx), cancel: cancel, expired: timeout.Error{After: s.timeout}}
+	f := &flight{req: *req.WithContext(ctx), cancel: cancel}
 	defer func() {
 		if f.ReadCloser == nil {
 			cancel(nil)
@@ -61,7 +60,7 @@ func (s *sender) fly(attempt context.Context, f *flight, body io.ReadCloser) (re
 		}()
 	}
 	if s.timeout > 0 {
-		timer := time.AfterFunc(s.timeout, func() { f.cancel(&f.expired) })
+		timer := time.AfterFunc(s.timeout, func() { f.cancel(&timeout.Error{After: s.timeout}) })
 		defer func() {
 			if !timer.Stop() {
 				late = &timeout.Error{After: s.timeout}
