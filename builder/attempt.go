@@ -67,7 +67,7 @@ func (e *Executor[In, T]) try(ctx context.Context, in In, c *fallback.Candidate[
 	}
 	if len(e.evidence) > 0 {
 		if doubt := e.verify(ctx, in, value, r); doubt != nil {
-			return value, doubt
+			return value, e.unjudged(doubt)
 		}
 	}
 	return value, err

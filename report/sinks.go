@@ -34,7 +34,7 @@ func levelOf(e *Event) slog.Level {
 	switch e.Kind {
 	case OperationFailed:
 		return slog.LevelError
-	case AttemptFailed, CheckFailed, BreakerStateChanged, RateLimitExceeded, RetryBudgetSpent, SharedStateLocal:
+	case AttemptFailed, CheckFailed, BreakerStateChanged, RateLimitExceeded, RetryBudgetSpent, SharedStateLocal, IdempotencyUnrecorded:
 		return slog.LevelWarn
 	case RetryScheduled, FallbackStarted, FallbackSucceeded:
 		return slog.LevelInfo

@@ -7,6 +7,7 @@ import (
 
 	"github.com/surecall/surecall/internal/deadline"
 	"github.com/surecall/surecall/internal/nesting"
+	"github.com/surecall/surecall/internal/nowait"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/timeout"
 )
@@ -84,7 +85,7 @@ func (l *Loop) count(class report.Class, ruled bool) {
 
 // Wait waits for d. It returns "", or the reason to stop if ctx ends first.
 func (l *Loop) Wait(ctx context.Context, d time.Duration) report.StopReason {
-	if d > 0 {
+	if d > 0 && !nowait.Is(ctx) {
 		timer := time.NewTimer(d)
 		defer timer.Stop()
 		select {
