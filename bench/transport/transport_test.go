@@ -7,7 +7,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"strings"
 	"testing"
 	"time"
 
@@ -18,57 +17,11 @@ import (
 	"github.com/hashicorp/go-retryablehttp"
 
 	"github.com/surecall/surecall/adapters/httpclient"
+	"github.com/surecall/surecall/bench/transport/internal/http2"
 	"github.com/surecall/surecall/breaker"
 	"github.com/surecall/surecall/builder"
 	"github.com/surecall/surecall/retry"
 )
-
-const reply = `{"ok":true}`
-
-// memory answers at once, and reports how much of the request it read.
-type memory struct{}
-
-func (memory) RoundTrip(req *http.Request) (*http.Response, error) {
-	var received int64
-	if req.Body != nil {
-		received, _ = io.Copy(io.Discard, req.Body)
-		req.Body.Close()
-	}
-	status := http.StatusOK
-	if received != req.ContentLength {
-		status = http.StatusBadRequest
-	}
-	return &http.Response{StatusCode: status, Body: io.NopCloser(strings.NewReader(reply)), Request: req}, nil
-}
-
-// deadline is the cheapest timeout for each of retryablehttp's attempts. Its
-// usual one, http.Client.Timeout, starts a goroutine for each request to a
-// transport that net/http does not know, which a real one would not pay for.
-type deadline struct {
-	next  http.RoundTripper
-	after time.Duration
-}
-
-type cancelOnClose struct {
-	io.ReadCloser
-	cancel context.CancelFunc
-}
-
-func (b *cancelOnClose) Close() error {
-	defer b.cancel()
-	return b.ReadCloser.Close()
-}
-
-func (d deadline) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithTimeout(req.Context(), d.after)
-	resp, err := d.next.RoundTrip(req.WithContext(ctx))
-	if err != nil {
-		cancel()
-		return nil, err
-	}
-	resp.Body = &cancelOnClose{resp.Body, cancel}
-	return resp, nil
-}
 
 type contender struct {
 	name string
@@ -77,7 +30,8 @@ type contender struct {
 
 // contenders all retry twice. All but retryablehttp, which has none, also run a breaker.
 func contenders(b *testing.B, limit time.Duration) []contender {
-	ours, err := httpclient.NewTransport(memory{}, builder.Preset{Retry: retry.Policy{Retries: 2}, Timeout: limit, Breaker: &breaker.Config{}})
+	base := new(http2.Transport)
+	ours, err := httpclient.NewTransport(base, builder.Preset{Retry: retry.Policy{Retries: 2}, Timeout: limit, Breaker: &breaker.Config{}})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -86,15 +40,14 @@ func contenders(b *testing.B, limit time.Duration) []contender {
 		circuitbreaker.NewWithDefaults[*http.Response](),
 	}
 	retryable := retryablehttp.NewClient()
-	retryable.RetryMax, retryable.Logger, retryable.HTTPClient = 2, nil, &http.Client{Transport: memory{}}
+	retryable.RetryMax, retryable.Logger, retryable.HTTPClient = 2, nil, &http.Client{Transport: base, Timeout: limit}
 	if limit > 0 {
 		policies = append(policies, timeout.New[*http.Response](limit))
-		retryable.HTTPClient.Transport = deadline{memory{}, limit}
 	}
 	return []contender{
-		{"bare", memory{}},
+		{"bare", base},
 		{"surecall", ours},
-		{"failsafe-go", failsafehttp.NewRoundTripper(memory{}, policies...)},
+		{"failsafe-go", failsafehttp.NewRoundTripper(base, policies...)},
 		{"retryablehttp", &retryablehttp.RoundTripper{Client: retryable}},
 	}
 }
@@ -122,7 +75,7 @@ func caller(b *testing.B, rt http.RoundTripper, payload []byte) func() {
 		}
 		n, _ := io.Copy(io.Discard, resp.Body)
 		resp.Body.Close()
-		if resp.StatusCode != http.StatusOK || n != int64(len(reply)) {
+		if resp.StatusCode != http.StatusOK || n != int64(len(http2.Reply)) {
 			b.Errorf("status %d with %d bytes", resp.StatusCode, n)
 		}
 	}
