@@ -113,7 +113,7 @@ func (e *unknownError) Is(target error) bool { return target == idempotency.ErrU
 func (e *unknownError) OutcomeUnknown() bool { return true }
 
 // outcomeUnknown reports whether err bars any further call under the key.
-func (e *Executor[In, T]) outcomeUnknown(_ context.Context, err error) bool {
+func (e *Executor[In, T]) outcomeUnknown(err error) bool {
 	return e.idempotency.strict() && errors.Is(err, idempotency.ErrUnknownOutcome)
 }
 
@@ -174,7 +174,7 @@ func (e *Executor[In, T]) executeShared(ctx context.Context, in In, rep *report.
 	if !failed {
 		return value, err
 	}
-	return value, &sharedError{failure, e.outcomeUnknown(ctx, failure.Cause)}
+	return value, &sharedError{failure, e.outcomeUnknown(failure.Cause)}
 }
 
 func (o *observers) keyDecided(ctx context.Context, source report.Idempotency, unrecorded, err error) {

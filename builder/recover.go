@@ -46,7 +46,7 @@ func (e *Executor[In, T]) retries(ctx context.Context, in In, rep *report.Report
 	for !flagged.Usable(err) {
 		var wait time.Duration
 		switch {
-		case e.outcomeUnknown(ctx, err):
+		case e.outcomeUnknown(err):
 			rep.StopReason = report.StopUnknownOutcome
 		case report.ClassOf(err) == report.Unverified: // the evidence has had the retries
 			rep.StopReason = report.StopNotRetryable

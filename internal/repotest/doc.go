@@ -1,0 +1,2 @@
+// Package repotest holds the tests of rules that span the whole repository.
+package repotest
