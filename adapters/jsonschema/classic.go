@@ -11,14 +11,16 @@ import (
 // spells out the path; and it re-encodes a whole subtree to compare it. Past
 // these sizes that costs far more than the document warrants.
 const (
-	classicMaxValues    = 1 << 18
+	classicMaxErrors    = 1 << 18
 	classicMaxDepth     = 32
 	classicMaxPathBytes = 1 << 10
+	classicMaxList      = 1 << 10 // of enum or required, which it compiles in quadratic time
 )
 
 // classicEngine runs a schema of draft 4, 6 or 7 on gojsonschema.
 type classicEngine struct {
 	schema   *gojsonschema.Schema
+	required int  // the longest list of required members, each of which can be an error
 	compares bool // the schema has enum, const or uniqueItems, which work through float64
 }
 
@@ -44,12 +46,12 @@ func newClassicEngine(g *graph) *classicEngine {
 	if err != nil { // it refuses some legal schemas, such as minLength above maxLength
 		return nil
 	}
-	return &classicEngine{schema: schema, compares: f.compares}
+	return &classicEngine{schema: schema, required: f.required, compares: f.compares}
 }
 
 func (e *classicEngine) suits(doc document) bool {
-	return (!e.compares || !doc.inexact) &&
-		doc.values <= classicMaxValues && doc.depth <= classicMaxDepth && doc.longestPath <= classicMaxPathBytes
+	return (!e.compares || !doc.inexact) && max(doc.values, doc.objects*e.required) <= classicMaxErrors &&
+		doc.depth <= classicMaxDepth && doc.longestPath <= classicMaxPathBytes
 }
 
 func (e *classicEngine) accepts(doc document) bool {
@@ -63,6 +65,7 @@ func (e *classicEngine) accepts(doc document) bool {
 type flattener struct {
 	names    map[*node]string
 	queue    []*node
+	required int
 	compares bool
 	unsuited bool
 }
@@ -111,7 +114,7 @@ func (f *flattener) assertions(n *node) map[string]any {
 	}
 	if s.Enum != nil {
 		out["enum"] = f.compared(s.Enum.Values)
-		f.unsuited = f.unsuited || len(s.Enum.Values) == 0 // it would accept everything
+		f.unsuited = f.unsuited || len(s.Enum.Values) > classicMaxList || len(s.Enum.Values) == 0 // it ignores an empty one
 	}
 	if s.UniqueItems {
 		out["uniqueItems"] = f.compared(true)
@@ -121,6 +124,8 @@ func (f *flattener) assertions(n *node) map[string]any {
 	}
 	if len(s.Required) > 0 {
 		out["required"] = s.Required
+		f.required = max(f.required, len(s.Required))
+		f.unsuited = f.unsuited || f.required > classicMaxList
 	}
 	for keyword, count := range countsOf(s) {
 		if count != nil {

@@ -51,7 +51,12 @@ type compilation struct {
 	seen     map[*engine.Schema]*node
 }
 
-func (c *compilation) run() error {
+func (c *compilation) run() (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("the schema engine failed on it: %v", r)
+		}
+	}()
 	root, err := c.compiler.Compile(mainURL)
 	if err != nil {
 		return err

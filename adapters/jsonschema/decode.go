@@ -12,6 +12,7 @@ import (
 type document struct {
 	value       any
 	values      int  // how many values it holds
+	objects     int  // how many of them are objects
 	depth       int  // its deepest nesting
 	longestPath int  // the most bytes of keys above any value
 	inexact     bool // float64 would confuse one of its numbers with another
@@ -109,7 +110,9 @@ func (d *decoder) readValue(depth, pathBytes int) (any, error) {
 	case c == '"':
 		return d.readString()
 	case c == '-' || isDigit(c):
-		return d.readNumber()
+		start := d.pos
+		err := d.skipNumber()
+		return json.Number(d.text[start:d.pos]), err
 	case d.skip("true"):
 		return true, nil
 	case d.skip("false"):
@@ -121,6 +124,7 @@ func (d *decoder) readValue(depth, pathBytes int) (any, error) {
 }
 
 func (d *decoder) readObject(depth, pathBytes int) (any, error) {
+	d.objects++
 	object := map[string]any{}
 	for !d.accept('}') {
 		if len(object) > 0 && !d.accept(',') {

@@ -29,7 +29,8 @@ func (d *decoder) skipDigits() int {
 	return d.pos - start
 }
 
-func (d *decoder) readNumber() (any, error) {
+// skipNumber moves past a number, and notes whether it is exact.
+func (d *decoder) skipNumber() error {
 	start := d.pos
 	negative := d.skip("-")
 	leadingZero := d.peek() == '0'
@@ -49,14 +50,14 @@ func (d *decoder) readNumber() (any, error) {
 		exponent = d.text[d.pos-n : d.pos]
 	}
 	if !wellFormed {
-		return nil, d.fail("a number is malformed")
+		return d.fail("a number is malformed")
 	}
 	magnitude, err := strconv.Atoi(exponent)
 	if err != nil || magnitude > maxExponent || d.pos-start > maxNumberLength {
-		return nil, errHugeNumber
+		return errHugeNumber
 	}
 	d.inexact = d.inexact || negativeZero || digits > exactDigits || magnitude > exactExponent
-	return json.Number(d.text[start:d.pos]), nil
+	return nil
 }
 
 // decimal spells, exactly, a number that was read from decimal text.
