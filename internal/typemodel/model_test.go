@@ -81,8 +81,8 @@ func TestFields(t *testing.T) {
 	type form struct {
 		Name string `json:"name" alias:"full name, NAME" desc:" as signed "`
 		ID   *int64 `json:"id,string"`
-		List []int  `json:",omitempty,string"`
-		Dash bool   `json:"-,omitzero"`
+		List []int  `json:",omitempty,string"` //nolint:staticcheck // the option must be ignored, as encoding/json does
+		Dash bool   `json:"-,omitzero"`        //nolint:staticcheck // this names the field "-"
 		Gone func() `json:"-"`
 		*Place
 	}
