@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -27,8 +28,11 @@ type exchange struct {
 	failed atomic.Pointer[http.Response]
 }
 
+var exchanges = sync.Pool{New: func() any { return new(exchange) }}
+
 func newExchange(req *http.Request) *exchange {
-	x := &exchange{req: req, repeatable: isIdempotent(req)}
+	x := exchanges.Get().(*exchange)
+	x.req, x.repeatable = req, isIdempotent(req)
 	if x.repeatable && hasBody(req.Body) && req.GetBody == nil {
 		if x.repeatable = req.ContentLength <= maxRecording; x.repeatable {
 			x.recording = newRecording(req.Body)
@@ -77,6 +81,7 @@ func (x *exchange) setFailed(resp *http.Response) {
 }
 
 // end closes whatever neither the caller nor the base transport was given.
+// Every attempt has returned by now, so x can be used again.
 func (x *exchange) end() {
 	x.setFailed(nil)
 	if x.recording != nil {
@@ -84,6 +89,8 @@ func (x *exchange) end() {
 	} else if x.req.Body != nil && !x.bodyTaken.Load() {
 		x.req.Body.Close()
 	}
+	*x = exchange{}
+	exchanges.Put(x)
 }
 
 // discard drains a response, so that its connection can be used again, and closes it.
