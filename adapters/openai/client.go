@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/surecall/surecall/adapters/httpclient"
+	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/structured/llm"
 )
 
@@ -31,8 +32,9 @@ var pool = &http.Transport{
 type Client struct {
 	provider, model string
 	maxBytes        int
-	// send is a closure so that printing a Client cannot reach its secrets.
-	send func(ctx context.Context, req llm.Request, stream bool) (*http.Response, error)
+	// These are closures so that printing a Client cannot reach its secrets.
+	hideKey func(reply string) string
+	send    func(ctx context.Context, req llm.Request, stream bool) (*http.Response, error)
 }
 
 var _ llm.StreamingClient = (*Client)(nil)
@@ -57,6 +59,7 @@ func New(config Config) (*Client, error) {
 		provider: cmp.Or(config.Provider, endpoint.Host),
 		model:    config.Model,
 		maxBytes: cmp.Or(config.MaxResponseBytes, defaultMaxResponseBytes),
+		hideKey:  config.keyHider(),
 		send: func(ctx context.Context, req llm.Request, stream bool) (*http.Response, error) {
 			post, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(enc.encode(req, stream)))
 			if err != nil {
@@ -85,8 +88,20 @@ func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(text str
 		defer resp.Body.Close()
 		err = r.read(resp)
 	}
+	r.reply.Text = c.hideKey(r.reply.Text)
 	if err != nil {
-		return r.reply, fmt.Errorf("openai: %w", err)
+		raw := c.hideKey(report.RawReplyOf(err))
+		return r.reply, &callError{err, &raw}
 	}
 	return r.reply, nil
 }
+
+// callError holds only pointers, so that %#v prints none of the server's text.
+type callError struct {
+	cause error
+	reply *string // model output that the server rejected
+}
+
+func (e *callError) Error() string    { return "openai: " + e.cause.Error() }
+func (e *callError) Unwrap() error    { return e.cause }
+func (e *callError) RawReply() string { return *e.reply }

@@ -111,6 +111,29 @@ func (c Config) header() (http.Header, error) {
 	return header, errors.Join(problems...)
 }
 
+// minSecretLength tells a key from a stand-in such as "ollama", which a reply
+// may well mention.
+const minSecretLength = 16
+
+// keyHider returns a function that takes the key out of a reply. Some gateways
+// echo it as a model's text, and replies end up in case files and recordings.
+func (c Config) keyHider() func(string) string {
+	keys := []string{c.APIKey}
+	for name, value := range c.Headers {
+		if strings.HasSuffix(strings.ToLower(name), "api-key") {
+			keys = append(keys, value)
+		}
+	}
+	return func(text string) string {
+		for _, key := range keys {
+			if key = strings.TrimSpace(key); len(key) >= minSecretLength {
+				text = strings.ReplaceAll(text, key, "[API key]")
+			}
+		}
+		return text
+	}
+}
+
 func isNotToken(r rune) bool {
 	return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r)
 }

@@ -14,7 +14,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // Nothing that we print may hold these.
 const (
-	secretKey    = "sk-SECRET-key"
+	secretKey    = "sk-SECRET-0123456789"
 	secretPrompt = "SECRET prompt"
 )
 

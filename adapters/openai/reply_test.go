@@ -106,6 +106,18 @@ func TestWhatTheServerSaidIsThereForCodeThatAsks(t *testing.T) {
 	}
 }
 
+func TestAnEchoedKeyIsTakenOutOfReplies(t *testing.T) {
+	rejected := raw(400, `{"error":{"code":"json_validate_failed","failed_generation":"ollama `+secretKey+`"}}`)
+	for _, config := range []openai.Config{{APIKey: secretKey}, {APIKey: "ollama", Headers: map[string]string{"Api-Key": secretKey}}} {
+		client, _ := connect(t, config, fakeprovider.Say("ollama "+secretKey), rejected)
+		reply, _ := client.Complete(t.Context(), ask)
+		_, err := client.Complete(t.Context(), ask)
+		if want := "ollama [API key]"; reply.Text != want || report.RawReplyOf(err) != want || strings.Contains(printed(err), "SECRET") {
+			t.Errorf("got %q and %q", reply.Text, report.RawReplyOf(err))
+		}
+	}
+}
+
 func TestAResponseThatStopsIsAnUnexpectedEOF(t *testing.T) {
 	for _, step := range []fakeprovider.Step{fakeprovider.Begin("hi"), raw(200, `{"choices":`), raw(200, ""), raw(200, "", "Content-Length", "9")} {
 		client, _ := connect(t, openai.Config{}, step)

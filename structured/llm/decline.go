@@ -16,6 +16,7 @@ const (
 // it. Models misplace it as they misplace anything, so it counts wherever it
 // is: a decline that went unseen could be read as an empty or invented value.
 type decline struct {
+	key         string
 	instruction string
 	used        *regexp.Regexp
 	unused      *regexp.Regexp
@@ -29,6 +30,7 @@ func newDecline(key string) *decline {
 		"EMPTY", `"`+key+`"\s*:\s*(?:null|false|"")`,
 	).Replace
 	return &decline{
+		key:         key,
 		instruction: fmt.Sprintf(`If you cannot answer, do not guess. Reply only with this JSON: {"%s": "%s"}`, key, reasonPlaceholder),
 		used: regexp.MustCompile(expand(`(?im)` +
 			`(?:^|[{,MARK])\s*KEY[MARK]*\s*[:：]` + // as a key or a label

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
-	"regexp"
-	"strings"
 
 	"github.com/surecall/surecall/internal/option"
 	"github.com/surecall/surecall/internal/reasoning"
@@ -23,45 +21,6 @@ func WithFactFeedback() Option {
 	return option.New(func(c *config) { c.factFeedback = true })
 }
 
-// blame says what was wrong with a reply.
-type blame int
-
-const (
-	blameNothing blame = iota // there is nothing useful to tell the model
-	blameWriting              // how the answer was written
-	blameFacts                // what the answer said, or left out
-)
-
-// placeholder matches a value that is a model's way of leaving a field out.
-var placeholder = regexp.MustCompile(`(?i)^["']?(?:n/?a|none|null|nil|nan|unknown|unclear|illegible|unreadable|missing|tbd|not [a-z]+|[-?–— ]*)["']?\s*(?:[,\]}\n]|$)`)
-
-func blameOf(err error, reply string) blame {
-	class := report.ClassOf(err)
-	if class != report.Parse && class != report.Validation || report.IsPermanent(err) || isBlank(reply) {
-		return blameNothing
-	}
-	e, ok := errors.AsType[*parse.Error](err)
-	switch {
-	case class == report.Validation:
-		return blameFacts
-	case !ok: // the provider rejected the model's JSON
-		return blameWriting
-	case e.Kind == parse.Limit:
-		return blameNothing
-	case e.Kind == parse.Missing, e.Kind == parse.Mismatch && placeholder.MatchString(near(e)):
-		return blameFacts
-	}
-	return blameWriting
-}
-
-func isBlank(reply string) bool { return strings.TrimSpace(reply[reasoning.End(reply):]) == "" }
-
-// near returns the start of the text that e points at.
-func near(e *parse.Error) string {
-	rest := e.Raw[min(max(e.Offset, 0), len(e.Raw)):]
-	return strings.ToValidUTF8(rest[:min(len(rest), 40)], "")
-}
-
 // feedback returns the turns that show the model its last reply and what was
 // wrong, if the previous attempt failed on this function's answer to this very
 // question. pressed says that facts were fed back, now or earlier in the chain.
@@ -72,7 +31,7 @@ func (f *Function[In, T]) feedback(ctx context.Context, question []Message) (tur
 	}
 	const again = "Reply again in the format that was asked for. Do not invent anything."
 	var complaint string
-	switch blame := blameOf(last.cause, last.reply); {
+	switch blame := f.protocol.blame(last.cause, last.reply); {
 	case blame == blameWriting:
 		complaint, pressed = "Your reply could not be read: ", last.pressed
 	case blame == blameFacts && f.factFeedback:
@@ -89,8 +48,11 @@ func (f *Function[In, T]) feedback(ctx context.Context, question []Message) (tur
 // explain puts a failure in words for a model, which cannot count columns.
 func explain(err error) string {
 	e, ok := errors.AsType[*parse.Error](err)
-	if !ok {
+	switch {
+	case !ok && report.ClassOf(err) == report.Validation:
 		return err.Error()
+	case !ok:
+		return "it is not JSON in the format that was asked for"
 	}
 	text := e.Reason
 	if e.Path != "" {

@@ -73,19 +73,13 @@ func (s *fixupStep) validate() error {
 	return nil
 }
 
-// fixable returns err as a parse error if a fixup may be tried on it.
-func fixable(err error) (*parse.Error, bool) {
-	e, ok := errors.AsType[*parse.Error](err)
-	return e, ok && e.Kind != parse.Truncated && blameOf(e, e.Raw) == blameWriting
-}
-
 // fix runs the fixup step on a failure and adds its tries to calls. If they
 // fail the first failure stands, unless they uncovered one of fact behind it.
 func (f *Function[In, T]) fix(ctx context.Context, failure error, calls *[]report.ModelCall) (res parse.Result[T], err error) {
 	err = failure
 	for range f.fixup.maxCalls {
-		fault, ok := fixable(err)
-		if !ok || ctx.Err() != nil {
+		fault, ok := errors.AsType[*parse.Error](err)
+		if !ok || fault.Kind == parse.Truncated || f.protocol.blame(fault, fault.Raw) != blameWriting || ctx.Err() != nil {
 			break
 		}
 		text, fixErr := f.fixup.try(ctx, Unreadable{fault.Raw, fault, f.protocol.format, f.protocol.output}, calls)
@@ -96,7 +90,7 @@ func (f *Function[In, T]) fix(ctx context.Context, failure error, calls *[]repor
 			res.Repairs = append([]report.Repair{{Kind: "fixup"}}, res.Repairs...)
 			return res, nil
 		}
-		if blameOf(err, text) == blameFacts {
+		if f.protocol.blame(err, text) == blameFacts {
 			return res, err
 		}
 	}

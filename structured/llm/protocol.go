@@ -16,6 +16,7 @@ import (
 // protocol is what we ask of a model beyond the output type: how to decline,
 // and how to wrap the answer where a provider allows only objects.
 type protocol struct {
+	root      *typemodel.Type
 	plainText bool   // the answer is a string, which needs no JSON
 	format    string // what outputFormat prints
 	output    Output
@@ -31,6 +32,7 @@ func newProtocol(root *typemodel.Type) *protocol {
 	// The wrapper's key is one that a map would not hold by chance either.
 	answerKey, declineKey := unusedKey("surecall_answer", taken), unusedKey(declineWord, taken)
 	p := &protocol{
+		root:      root,
 		plainText: root.Kind == typemodel.String && root.Enum == nil,
 		answerKey: answerKey,
 		opening:   regexp.MustCompile(`^\{\s*["']?` + answerKey + `["']?\s*:`),
@@ -84,7 +86,7 @@ func (p *protocol) open(raw string) (string, error) {
 	}
 	body, wrapped, ok := p.unwrap(body)
 	if ok && wrapped && p.plainText {
-		ok = json.Unmarshal([]byte(strings.Trim(strings.TrimPrefix(strings.TrimSpace(body), "```json"), "`")), &body) == nil
+		body, ok = unquote(body)
 		if err := p.decline.find(body); err != nil {
 			return "", err
 		}
@@ -121,6 +123,14 @@ func (p *protocol) unwrap(body string) (_ string, wrapped, ok bool) {
 		body = blank(body, len(closed)-1, len(closed))
 	}
 	return body, true, true
+}
+
+// unquote reads one JSON string, which may be in a fence.
+func unquote(body string) (string, bool) {
+	var value any
+	err := json.Unmarshal([]byte(strings.Trim(strings.TrimPrefix(strings.TrimSpace(body), "```json"), "`")), &value)
+	text, ok := value.(string)
+	return text, ok && err == nil
 }
 
 // blank overwrites text[from:to] with spaces, and keeps its line breaks.
