@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/surecall/surecall/structured/llm"
 )
@@ -79,7 +80,7 @@ func (e *encoder) sizeHint(req llm.Request) int {
 	}
 	for _, m := range req.Messages {
 		for _, p := range m.Parts {
-			size += 128 + len(p.Text) + len(p.Text)/8
+			size += 128 + len(p.Text) + len(p.Text)/4
 			if media := cmp.Or(p.Image, p.File); media != nil {
 				size += len(media.URL) + base64.StdEncoding.EncodedLen(len(media.Data))
 			}
@@ -135,9 +136,27 @@ func appendList[T any](b []byte, items []T, appendItem func([]byte, T) []byte) [
 	return append(b, ']')
 }
 
+// escapes holds the JSON escape of each byte that needs one.
+var escapes = func() (table [256]string) {
+	for c := range byte(' ') {
+		table[c] = fmt.Sprintf(`\u%04x`, c)
+	}
+	table['"'], table['\\'], table['\n'] = `\"`, `\\`, `\n`
+	return table
+}()
+
 func appendString(b []byte, s string) []byte {
-	quoted, _ := json.Marshal(s) // a string always marshals
-	return append(b, quoted...)
+	if !utf8.ValidString(s) {
+		s = strings.ToValidUTF8(s, string(utf8.RuneError))
+	}
+	b = append(b, '"')
+	from := 0
+	for i := range len(s) {
+		if escape := escapes[s[i]]; escape != "" {
+			b, from = append(append(b, s[from:i]...), escape...), i+1
+		}
+	}
+	return append(append(b, s[from:]...), '"')
 }
 
 // schemaName fits a function's name to OpenAI's 64 characters of [A-Za-z0-9_-].

@@ -43,6 +43,10 @@ func TestRequestBodies(t *testing.T) {
 			config: openai.Config{Options: map[string]any{"max_tokens": 9, "temperature": 0, "provider": map[string]bool{"require_parameters": true}, "seed": nil}},
 			want:   plain + `,"max_tokens":9,"temperature":0,"provider":{"require_parameters":true}`,
 		},
+		{
+			name: "text that needs escapes", req: user(llm.Part{Text: "\x00\t\r\n\\é\xff<"}),
+			want: `"messages":[{"role":"user","content":"\u0000\t\r\n\\é\ufffd<"}]`,
+		},
 		{name: "a stream asks for usage", req: text, stream: true, want: plain + `,"stream":true,"stream_options":{"include_usage":true}`},
 		{name: "mistral stream", req: text, stream: true, config: openai.Config{Options: map[string]any{"stream_options": nil}}, want: plain + `,"stream":true`},
 		{name: "json_object", req: constrained, config: openai.Config{Mode: openai.JSONObject}, want: withJSON + `,"response_format":{"type":"json_object"}`},

@@ -80,7 +80,8 @@ func ExampleFunction_Render() {
 	// Triage this email.
 	// Answer with JSON in this format:
 	// {
-	//   "summary": string, // one line
+	//   // one line
+	//   "summary": string,
 	//   "category": "billing" or "technical" or "other",
 	//   "priority": integer
 	// }
