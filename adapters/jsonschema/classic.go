@@ -12,7 +12,6 @@ import (
 // these sizes that costs far more than the document warrants.
 const (
 	classicMaxErrors    = 1 << 18
-	classicMaxDepth     = 32
 	classicMaxPathBytes = 1 << 10
 	classicMaxList      = 1 << 10 // of enum or required, which it compiles in quadratic time
 )
@@ -33,7 +32,8 @@ func newClassicEngine(g *graph) *classicEngine {
 	f := flattener{names: map[*node]string{}}
 	flat := f.reference(g.root)
 	definitions := map[string]any{}
-	for i := 0; i < len(f.queue); i++ {
+	for len(definitions) < len(f.queue) { // flattening adds to the queue
+		i := len(definitions)
 		definitions[strconv.Itoa(i)] = f.flatten(f.queue[i])
 		if f.unsuited {
 			return nil
@@ -51,7 +51,7 @@ func newClassicEngine(g *graph) *classicEngine {
 
 func (e *classicEngine) suits(doc document) bool {
 	return (!e.compares || !doc.inexact) && max(doc.values, doc.objects*e.required) <= classicMaxErrors &&
-		doc.depth <= classicMaxDepth && doc.longestPath <= classicMaxPathBytes
+		doc.depth <= ordinaryDepth && doc.longestPath <= classicMaxPathBytes
 }
 
 func (e *classicEngine) accepts(doc document) bool {

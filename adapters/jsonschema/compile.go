@@ -108,7 +108,11 @@ func (c *compilation) expand(n *node) error {
 		return nil
 	}
 	// The engine compiles only what is used, and would miss an unknown reference here.
-	for _, keyword := range []string{"definitions", "$defs"} {
+	keywords := []string{"definitions"}
+	if n.schema.DraftVersion >= 2019 {
+		keywords = append(keywords, "$defs")
+	}
+	for _, keyword := range keywords {
 		definitions, _ := source[keyword].(map[string]any)
 		for _, name := range sortedKeys(definitions) {
 			if _, ok := definitions[name].(map[string]any); !ok {

@@ -17,7 +17,7 @@ import (
 func New(schema []byte, opts ...Option) (validate.Validator[any], error) {
 	c, err := newChecker(schema, opts)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("jsonschema: %w", err)
 	}
 	return valueValidator{c}, nil
 }
@@ -27,7 +27,7 @@ func New(schema []byte, opts ...Option) (validate.Validator[any], error) {
 func NewText(schema []byte, opts ...Option) (validate.Validator[string], error) {
 	c, err := newChecker(schema, opts)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("jsonschema: %w", err)
 	}
 	return textValidator{c}, nil
 }
@@ -53,20 +53,29 @@ type checker struct {
 	root     *node
 	classic  *classicEngine // nil where the schema does not run on gojsonschema
 	modern   *modernEngine
+	deep     *modernEngine // for documents deeper than ordinaryDepth
 }
 
 func newChecker(schema []byte, opts []Option) (*checker, error) {
 	cfg, err := newConfig(opts)
 	if err != nil {
-		return nil, fmt.Errorf("jsonschema: %w", err)
+		return nil, err
 	}
 	g, err := compile(schema, cfg)
 	if err != nil {
-		return nil, fmt.Errorf("jsonschema: %w", err)
+		return nil, err
 	}
 	c := &checker{name: cfg.name, maxBytes: cfg.maxBytes, root: g.root}
 	c.classic = newClassicEngine(g)
-	c.modern = newModernEngine(g) // last, as it rewires the compiled schemas
+	c.modern = newModernEngine(g, g.repeats) // after the other, as it rewires the compiled schemas
+	c.deep = c.modern
+	if g.recursive && !g.repeats && !g.scoped {
+		// Gates would slow ordinary documents, so they go in a second copy.
+		if g, err = compile(schema, cfg); err != nil {
+			return nil, err
+		}
+		c.deep = newModernEngine(g, true)
+	}
 	return c, nil
 }
 
@@ -82,7 +91,11 @@ func (c *checker) judge(doc document, err error) validate.Result {
 	}
 	// Reasons always come from here: gojsonschema's flat list of errors does
 	// not tell a fault from a branch of anyOf that was merely not taken.
-	v, err := c.modern.check(doc.value)
+	modern := c.modern
+	if doc.depth > ordinaryDepth {
+		modern = c.deep
+	}
+	v, err := modern.check(doc.value)
 	switch {
 	case err != nil:
 		return validate.Failure(c.name, err.Error())

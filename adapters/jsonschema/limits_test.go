@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -123,6 +124,18 @@ func TestUniqueItemsThatDifferLate(t *testing.T) {
 	item := func(last any) any { return map[string]any{"k": []any{long, nil, true, last}} }
 	wantValid(t, v.Validate([]any{item(1), long, item(-1), long + "a", item("1"), item(1.5), []any{}, map[string]any{}}))
 	wantFailure(t, v.Validate([]any{long, item(1e21), item(2), item(json.Number("1000000000000000000000"))}), "items 1 and 3 are equal")
+}
+
+func TestLongEnum(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, draft string) {
+		v := mustNew(t, schemaOf(draft, `"enum":[{"a":[1.5,null],"b":"longest"},`+list(2000, strconv.Itoa)+`]`))
+		for _, text := range []string{`0`, `-0.0`, `1.999e3`, `{"b":"longest","a":[15e-1,null]}`} {
+			wantValid(t, v.Validate(json.RawMessage(text)))
+		}
+		for _, text := range []string{`-1`, `2000`, `"1"`, `[1]`, `{"a":[1.5,null],"b":"longest+"}`} {
+			wantFailure(t, v.Validate(json.RawMessage(text)), "(enum)")
+		}
+	})
 }
 
 // Allocation stands in for time here, as it does not depend on the machine.

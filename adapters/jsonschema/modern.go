@@ -15,13 +15,13 @@ type modernEngine struct {
 }
 
 // newModernEngine swaps the parts of the engine that are wrong or too costly for extensions.
-func newModernEngine(g *graph) *modernEngine {
+func newModernEngine(g *graph, gated bool) *modernEngine {
 	e := &modernEngine{schema: g.root.schema}
 	if g.repeats {
 		e.memo = &memo{}
 	}
 	for _, n := range g.nodes {
-		if g.repeats || g.recursive && !g.scoped {
+		if gated {
 			installGates(g, n, e.memo)
 		}
 		replaceKeywords(n.schema)
@@ -56,6 +56,10 @@ func replaceKeywords(s *engine.Schema) {
 	if s.UniqueItems {
 		s.Extensions = append(s.Extensions, uniqueItems{})
 		s.UniqueItems = false
+	}
+	if s.Enum != nil && len(s.Enum.Values) > longEnum {
+		s.Extensions = append(s.Extensions, newEnumSet(s.Enum.Values))
+		s.Enum = nil
 	}
 	if s.PropertyNames != nil {
 		s.Extensions = append(s.Extensions, propertyNames{s.PropertyNames})

@@ -24,6 +24,10 @@ const (
 	maxVisits       = 64
 )
 
+// ordinaryDepth is the nesting up to which the engines may be left to spend on
+// each value in proportion to its depth.
+const ordinaryDepth = 32
+
 // An Option configures [New] and [NewText].
 type Option func(*config)
 

@@ -51,6 +51,16 @@ func TestSuppliedSchemaHasTheMainOnesDraft(t *testing.T) {
 	wantFailure(t, mustNew(t, schemaOf(draft7, `"$ref":"tuple.json"`), tuple).Validate([]int{1}), "[0]: must be string")
 }
 
+func TestDefsServeOldDraftsToo(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, draft string) {
+		v := mustNew(t, schemaOf(draft, `"$defs":{"s":{"type":"string"},"t":true},"items":{"$ref":"#/$defs/s"}`))
+		wantFailure(t, v.Validate([]int{1}), "[0]: must be string")
+	})
+	if _, err := jsonschema.New([]byte(`{"$defs":{"unused":{"$ref":"gone.json"}}}`)); err == nil {
+		t.Error("an unknown reference in $defs compiled")
+	}
+}
+
 func TestBadOptions(t *testing.T) {
 	empty := []byte(`{}`)
 	for want, opts := range map[string][]jsonschema.Option{

@@ -86,6 +86,16 @@ func TestPathShowsOnlyKeysThatTheSchemaNames(t *testing.T) {
 	})
 }
 
+func TestPathIntoADeepValue(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, draft string) {
+		checkReasons(t, draft, []reasonCase{{
+			`"type":"object","properties":{"a":{"$ref":"#"}},"additionalProperties":{"items":{"$ref":"#"}}`,
+			string(nest(`{"a":{"secret":[{},`, "1", `]}}`, 50)),
+			strings.Repeat(".a[*][1]", 50)[1:] + ": must be object, not number (type)",
+		}})
+	})
+}
+
 func TestFirstFaultByPathIsReported(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, draft string) {
 		checkReasons(t, draft, []reasonCase{

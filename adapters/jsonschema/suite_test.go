@@ -1,6 +1,7 @@
 package jsonschema_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -40,7 +41,11 @@ func TestSuite(t *testing.T) {
 			}
 			for _, group := range groups {
 				where := filepath.Join(dir, filepath.Base(file)) + ": " + group.Description
-				v, err := jsonschema.New(declare(t, group.Schema, draft), remotes...)
+				var opts []jsonschema.Option
+				if bytes.Contains(group.Schema, []byte("localhost")) {
+					opts = remotes
+				}
+				v, err := jsonschema.New(declare(t, group.Schema, draft), opts...)
 				if err != nil {
 					t.Errorf("%s: %v", where, err)
 					continue

@@ -15,7 +15,7 @@ import (
 type survey struct {
 	maxBytes     int
 	bytes        int  // at most the size of the JSON seen so far
-	needsMarshal bool // the engine would not read the value as its JSON
+	needsMarshal bool // the engine would not read the value as its JSON, or it is deep
 }
 
 // maxHops bounds the pointers, interfaces and containers above a value. The
@@ -36,7 +36,7 @@ func (s *survey) text(v string) bool {
 }
 
 func (s *survey) container(length, hops int, isNil bool) bool {
-	s.needsMarshal = s.needsMarshal || isNil || hops >= maxDepth
+	s.needsMarshal = s.needsMarshal || isNil || hops >= ordinaryDepth
 	return hops <= maxHops && s.grow(length) && s.grow(1)
 }
 

@@ -10,8 +10,8 @@ import (
 var errMarshal = errors.New("not JSON: the value cannot be marshalled")
 
 // fromValue gives the document that encoding/json would write for value. With
-// asIs, a value that is already a tree of JSON types is not copied, and the
-// document's facts are left unset.
+// asIs, a value that is already a shallow tree of JSON types is not copied, and
+// the document's facts are left unset.
 func fromValue(value any, maxBytes int, asIs bool) (document, error) {
 	if raw, ok := value.(json.RawMessage); ok {
 		return decode(string(raw), maxBytes)

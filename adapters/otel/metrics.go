@@ -3,7 +3,6 @@ package otel
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/metric"
@@ -16,8 +15,7 @@ type metrics struct {
 	failures, events, repairs          metric.Int64Counter
 	tokens                             metric.Int64Histogram
 
-	mu     sync.RWMutex
-	series map[labels]*series
+	series cache[labels, series]
 }
 
 func newMetrics(meter metric.Meter) (*metrics, error) {
@@ -44,18 +42,17 @@ func newMetrics(meter metric.Meter) (*metrics, error) {
 		events:            counter("surecall.events", "{event}", "What policies did: retries, fallbacks, hedges, rejections, flags."),
 		repairs:           counter("surecall.repairs", "{repair}", "Repairs made to how model replies were written."),
 		tokens:            tokens,
-		series:            map[labels]*series{},
 	}
 	return m, errors.Join(append(errs, err)...)
 }
 
 func (m *metrics) operation(ctx context.Context, e *report.Event) {
-	s := m.seriesFor(labels{operation: e.Operation, status: e.Status, class: e.Class})
+	s := m.series.get(labels{operation: e.Operation, status: e.Status, class: e.Class})
 	m.operationDuration.Record(ctx, e.Duration.Seconds(), s.record...)
 }
 
 func (m *metrics) attempt(ctx context.Context, e *report.Event) {
-	s := m.seriesFor(labels{operation: e.Operation, status: e.Status, class: e.Class, fallback: e.Fallback})
+	s := m.series.get(labels{operation: e.Operation, status: e.Status, class: e.Class, fallback: e.Fallback})
 	m.attemptDuration.Record(ctx, e.Duration.Seconds(), s.record...)
 	if e.Status == report.Failed {
 		m.failures.Add(ctx, 1, s.add...)
@@ -70,17 +67,17 @@ func (m *metrics) call(ctx context.Context, operation string, call report.ModelC
 	if call.Usage != (report.Usage{}) { // else the provider did not say, which is not zero
 		input, output := model, model
 		input.tokenType, output.tokenType = "input", "output"
-		m.tokens.Record(ctx, int64(call.Usage.InputTokens), m.seriesFor(input).record...)
-		m.tokens.Record(ctx, int64(call.Usage.OutputTokens), m.seriesFor(output).record...)
+		m.tokens.Record(ctx, int64(call.Usage.InputTokens), m.series.get(input).record...)
+		m.tokens.Record(ctx, int64(call.Usage.OutputTokens), m.series.get(output).record...)
 	}
 	for _, repair := range call.Repairs {
 		model.repair = repair.Kind
-		m.repairs.Add(ctx, 1, m.seriesFor(model).add...)
+		m.repairs.Add(ctx, 1, m.series.get(model).add...)
 	}
 }
 
 func (m *metrics) event(ctx context.Context, e *report.Event) {
-	s := m.seriesFor(labels{operation: e.Operation, event: e.Kind, class: e.Class, fallback: e.Fallback, policy: e.Name, state: e.To})
+	s := m.series.get(labels{operation: e.Operation, event: e.Kind, class: e.Class, fallback: e.Fallback, policy: e.Name, state: e.To})
 	m.events.Add(ctx, 1, s.add...)
 }
 
@@ -93,39 +90,19 @@ type labels struct {
 	event                              report.EventKind
 }
 
-// A series holds labels in the form that instruments take, which is costly to build.
+// A series holds labels in the form that instruments take.
 type series struct {
 	record []metric.RecordOption
 	add    []metric.AddOption
 }
 
-// maxCachedSeries bounds the cache where operations are named after something unbounded.
-const maxCachedSeries = 4096
-
-func (m *metrics) seriesFor(l labels) *series {
-	m.mu.RLock()
-	s := m.series[l]
-	m.mu.RUnlock()
-	if s != nil {
-		return s
-	}
-	option := metric.WithAttributeSet(l.set())
-	s = &series{[]metric.RecordOption{option}, []metric.AddOption{option}}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if len(m.series) >= maxCachedSeries {
-		clear(m.series)
-	}
-	m.series[l] = s
-	return s
-}
-
-func (l labels) set() attribute.Set {
+func (l labels) build() series {
 	attrs := attributes{}.text(keyOperation, l.operation).text(keyStatus, string(l.status)).text(keyErrorType, string(l.class)).
 		text(keyFallback, l.fallback).text(keyEvent, string(l.event)).text(keyPolicy, l.policy).text(keyBreakerTo, l.state).
 		text(keyProvider, l.provider).text(keyModel, l.model).text(keyTokenType, l.tokenType).text(keyRepairKind, l.repair)
 	if l.tokenType != "" {
 		attrs = attrs.text(keyGenAIOperation, genAIChat)
 	}
-	return attribute.NewSet(attrs...)
+	option := metric.WithAttributeSet(attribute.NewSet(attrs...))
+	return series{[]metric.RecordOption{option}, []metric.AddOption{option}}
 }

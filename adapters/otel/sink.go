@@ -32,6 +32,7 @@ type Config struct {
 // serves any number of executors, nested or not, and is safe for concurrent use.
 type Sink struct {
 	tracer  trace.Tracer
+	starts  cache[spanKey, spanStart]
 	metrics *metrics
 	// Context keys, boxed once.
 	scopeKey, ledgerKey any
@@ -66,7 +67,8 @@ func (s *Sink) Start(ctx context.Context, e report.Event) context.Context {
 	if e.Kind == report.AttemptStarted {
 		opened.ledger.outer, _ = ctx.Value(s.ledgerKey).(*ledger)
 	}
-	opened.Context, opened.span = startSpan(ctx, s.tracer, &e)
+	start := s.starts.get(spanKey{e.Operation, e.Fallback, e.Attempt, e.Hedge})
+	opened.Context, opened.span = s.tracer.Start(ctx, start.name, start.options...)
 	return opened
 }
 

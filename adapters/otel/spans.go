@@ -1,24 +1,34 @@
 package otel
 
 import (
-	"context"
-
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/surecall/surecall/report"
 )
 
-func startSpan(ctx context.Context, tracer trace.Tracer, e *report.Event) (context.Context, trace.Span) {
-	name := e.Operation
-	if e.Kind == report.AttemptStarted {
+// spanKey is what is known of an execution or an attempt when it starts.
+type spanKey struct {
+	operation, fallback string
+	attempt             int // 0 for the execution
+	hedge               bool
+}
+
+type spanStart struct {
+	name    string
+	options []trace.SpanStartOption
+}
+
+func (k spanKey) build() spanStart {
+	name := k.operation
+	if k.attempt > 0 {
 		name += " attempt"
 	}
-	attrs := make(attributes, 0, 3).text(keyOperation, e.Operation).count(keyAttempt, e.Attempt).text(keyFallback, e.Fallback)
-	if e.Hedge {
+	attrs := attributes{}.text(keyOperation, k.operation).count(keyAttempt, k.attempt).text(keyFallback, k.fallback)
+	if k.hedge {
 		attrs = append(attrs, keyHedge.Bool(true))
 	}
-	return tracer.Start(ctx, name, trace.WithAttributes(attrs...))
+	return spanStart{name, []trace.SpanStartOption{trace.WithAttributes(attrs...)}}
 }
 
 func endSpan(span trace.Span, e *report.Event) {

@@ -53,6 +53,22 @@ func orderOf(items int) order {
 	return o
 }
 
+const treeSchema = `{
+	"$schema": %q, "type": "object", "required": ["name", "size"],
+	"properties": {
+		"name": {"type": "string"}, "size": {"type": "integer"},
+		"children": {"type": "array", "items": {"$ref": "#"}}
+	}
+}`
+
+func treeOf(depth int) map[string]any {
+	children := []any{}
+	for i := 0; depth > 0 && i < 3; i++ {
+		children = append(children, treeOf(depth-1))
+	}
+	return map[string]any{"name": "a folder of files", "size": 4096.0, "children": children}
+}
+
 // A contender reports whether JSON text, a struct or a decoded map is valid.
 type contender func(value any) bool
 
@@ -127,6 +143,10 @@ func BenchmarkSchema(b *testing.B) {
 		bad := orderOf(240)
 		bad.Items[120].Quantity = 0
 		compare("invalid-text-20KB", textOf(b, bad), false)
+
+		schema = fmt.Sprintf(treeSchema, engine.url)
+		ours, bare = adapter(b, schema), engine.bare(b, schema)
+		compare("recursive-map-20KB", treeOf(5), true)
 	}
 }
 

@@ -3,6 +3,7 @@ package jsonschema
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -42,6 +43,33 @@ func (uniqueItems) Validate(ctx *engine.ValidatorContext, value any) {
 			}
 		}
 		pending = slices.DeleteFunc(pending, func(i int) bool { return !alike[i] })
+	}
+}
+
+// longEnum is the length past which an enum is looked up. The engine would
+// scan it, parsing both numbers anew for each comparison.
+const longEnum = 16
+
+type enumSet struct {
+	forms   map[string]bool
+	longest int
+}
+
+func newEnumSet(values []any) enumSet {
+	set := enumSet{forms: make(map[string]bool, len(values))}
+	for _, value := range values {
+		form := canonical{budget: math.MaxInt}
+		form.write(value)
+		set.forms[string(form.bytes)] = true
+		set.longest = max(set.longest, len(form.bytes))
+	}
+	return set
+}
+
+func (set enumSet) Validate(ctx *engine.ValidatorContext, value any) {
+	form := canonical{budget: set.longest}
+	if !form.write(value) || !set.forms[string(form.bytes)] {
+		ctx.AddError(&kind.Enum{})
 	}
 }
 
