@@ -104,7 +104,7 @@ func (c Config) header() (http.Header, error) {
 		if name == "" || strings.ContainsFunc(name, isNotToken) {
 			problems = append(problems, errors.New("a name in Headers is not a header name"))
 		} else if strings.ContainsFunc(value, unicode.IsControl) {
-			problems = append(problems, fmt.Errorf("Headers[%q] holds a control character", name))
+			problems = append(problems, fmt.Errorf("a control character is in Headers[%q]", name))
 		}
 		header.Set(name, value)
 	}

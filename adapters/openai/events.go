@@ -14,6 +14,7 @@ var errDone = errors.New("done")
 func (r *reading) readEvents(buf *buffers) error {
 	lines := bufio.NewScanner(buf.in)
 	lines.Buffer(nil, r.maxBytes)
+	lines.Split(splitLines())
 	var failure, isStream bool
 	dispatch := func() error {
 		data, failed := bytes.TrimSpace(buf.data.Bytes()), failure
@@ -70,6 +71,19 @@ func (r *reading) readEvents(buf *buffers) error {
 		return errNotCompletion
 	}
 	return r.ended(lines.Err())
+}
+
+// splitLines is bufio.ScanLines without a new search of a long line at each read.
+func splitLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
 }
 
 // ended judges a stream that reported no error: it needs a finish reason.

@@ -40,7 +40,7 @@ func newEncoder(c Config) (*encoder, error) {
 		}
 		value, err := json.Marshal(options[name])
 		if err != nil {
-			problems = append(problems, fmt.Errorf("Options[%q] cannot be written as JSON", name))
+			problems = append(problems, fmt.Errorf("cannot write Options[%q] as JSON", name))
 		}
 		to := &e.head
 		if name == "stream_options" {

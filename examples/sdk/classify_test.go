@@ -18,8 +18,10 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func response(status int, body string) *http.Response {
-	return &http.Response{StatusCode: status, Header: http.Header{"Retry-After": {"2"}}, Body: io.NopCloser(strings.NewReader(body))}
+var wait = http.Header{"Retry-After": {"2"}}
+
+func tooManyRequests(body string) error {
+	return &OpenAIError{&http.Response{StatusCode: http.StatusTooManyRequests, Header: wait, Body: io.NopCloser(strings.NewReader(body))}}
 }
 
 func TestClassify(t *testing.T) {
@@ -32,10 +34,10 @@ func TestClassify(t *testing.T) {
 		class    report.Class
 		delay    time.Duration
 	}{
-		{ClassifyOpenAI, &OpenAIError{response(429, "SECRET")}, report.RateLimited, 2 * time.Second},
-		{ClassifyOpenAI, &OpenAIError{response(429, `{"error":{"code":"insufficient_quota"}}`)}, report.Request, 2 * time.Second},
+		{ClassifyOpenAI, tooManyRequests("SECRET"), report.RateLimited, 2 * time.Second},
+		{ClassifyOpenAI, tooManyRequests(`{"error":{"code":"insufficient_quota"}}`), report.Request, 2 * time.Second},
 		{ClassifyOpenAI, midStream, report.Refusal, 0},
-		{ClassifyAnthropic, &AnthropicError{529, response(529, ""), `{"error":{"message":"SECRET"}}`}, report.Provider, 2 * time.Second},
+		{ClassifyAnthropic, &AnthropicError{529, &http.Response{Header: wait}, `{"error":{"message":"SECRET"}}`}, report.Provider, 2 * time.Second},
 		{ClassifyAnthropic, &AnthropicError{200, nil, `{"type":"error","error":{"type":"rate_limit_error"}}`}, report.RateLimited, 0},
 		{ClassifyGenAI, GenAIError{429, "RESOURCE_EXHAUSTED", "SECRET", retryInfo}, report.RateLimited, 26 * time.Second},
 	} {
@@ -51,7 +53,7 @@ func TestClassify(t *testing.T) {
 
 // callSDK stands in for a call of an SDK whose account is out of credit.
 func callSDK(context.Context, any) (text string, err error) {
-	return "", &OpenAIError{response(429, `{"error":{"code":"insufficient_quota"}}`)}
+	return "", tooManyRequests(`{"error":{"code":"insufficient_quota"}}`)
 }
 
 func Example() {

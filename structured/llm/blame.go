@@ -25,6 +25,9 @@ const (
 // placeholder matches a value that is a model's way of leaving a field out.
 var placeholder = regexp.MustCompile(`(?i)^["']?(?:n/?a|none|null|nil|nan|unknown|unclear|illegible|unreadable|missing|tbd|not [a-z]+|[-?–— ]*)["']?\s*(?:[,\]}\n]|$)`)
 
+// apology matches prose in which a model says that it has no answer.
+var apology = regexp.MustCompile(`(?i)\b(?:sorry|unable|not able|cannot|(?:can|couldn|won|don)['’]t|(?:could|do) not)\b`)
+
 var untyped = sync.OnceValues(func() (*parse.Parser[any], error) { return parse.New[any]() })
 
 func (p *protocol) blame(err error, reply string) blame {
@@ -52,6 +55,15 @@ func (p *protocol) blame(err error, reply string) blame {
 		}
 	}
 	return blameWriting
+}
+
+// fixable reports whether the reply still holds the whole answer. Unlike a
+// retry, a fixup does not see the input, so it could only invent the rest.
+func (p *protocol) fixable(e *parse.Error) bool {
+	if e.Kind == parse.Truncated || e.Kind == parse.NoValue && apology.MatchString(e.Raw[reasoning.End(e.Raw):]) {
+		return false
+	}
+	return p.blame(e, e.Raw) == blameWriting
 }
 
 // hasGap reports whether the JSON value v leaves out something that t requires.

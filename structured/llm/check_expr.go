@@ -124,7 +124,7 @@ func (c *checker) call(at tparse.Node, name string, fn reflect.Type, receivers i
 	for i, arg := range args[:min(fixed, len(args))] {
 		// A constant becomes any type of its family, and any kind of number.
 		want := fn.In(i + receivers)
-		if a, b := familyOf(arg), familyOf(want); a != b && a != "" && b != "" && !(isNumber(a) && isNumber(b)) {
+		if a, b := familyOf(arg), familyOf(want); a != b && a != "" && b != "" && (!isNumber(a) || !isNumber(b)) {
 			c.fail(at, "argument %d of %s must be a %s, not a %s", i+1, name, want, arg)
 		}
 	}

@@ -29,7 +29,7 @@ type Fixup func(context.Context, Unreadable) (string, error)
 // WithFixup gives fix up to maxCalls tries, within each attempt, at a reply
 // that the parser refuses. Each try gets the text of the one before, and an
 // error from fix ends them. It never runs for a missing fact, a failed
-// assertion, a decline or a reply that is empty or cut off.
+// assertion, a decline, an apology, or a reply that is empty or cut off.
 //
 // The attempt's report lists the tries as calls with Fixup set, and a repair of
 // kind "fixup" if one succeeded.
@@ -79,7 +79,7 @@ func (f *Function[In, T]) fix(ctx context.Context, failure error, calls *[]repor
 	err = failure
 	for range f.fixup.maxCalls {
 		fault, ok := errors.AsType[*parse.Error](err)
-		if !ok || fault.Kind == parse.Truncated || f.protocol.blame(fault, fault.Raw) != blameWriting || ctx.Err() != nil {
+		if !ok || !f.protocol.fixable(fault) || ctx.Err() != nil {
 			break
 		}
 		text, fixErr := f.fixup.try(ctx, Unreadable{fault.Raw, fault, f.protocol.format, f.protocol.output}, calls)

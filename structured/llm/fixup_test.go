@@ -16,7 +16,7 @@ import (
 
 func TestFixupRunsOnlyForFaultsOfWriting(t *testing.T) {
 	cut := llm.Reply{Text: vague, Stop: llm.StopTokenLimit}
-	for _, reply := range append(says(good, ageless, negative, declined, "", `{"name": "Ana", "age": "unknown"}`, `{"name": "An`, `{"age": "about 31", "name": "An`, `{"age": "about 31"}`).replies, cut) {
+	for _, reply := range append(says(good, ageless, negative, declined, "", "I can’t read this.", `{"name": "Ana", "age": "unknown"}`, `{"name": "An`, `{"age": "about 31", "name": "An`, `{"age": "about 31"}`).replies, cut) {
 		fix := func(context.Context, llm.Unreadable) (string, error) {
 			t.Errorf("the fixup ran for %+v", reply)
 			return good, nil

@@ -15,8 +15,8 @@ func lastPartial[T any](t *testing.T, reply string) (last string) {
 	for i := range len(reply) {
 		bytes.pieces = append(bytes.pieces, reply[i:i+1])
 	}
-	for u := range llm.Stream(t.Context(), fn, fn.On(types(bytes)), "") {
-		if u.Kind == llm.Partial {
+	for u, err := range llm.Stream(t.Context(), fn, fn.On(types(bytes)), "") {
+		if err == nil && u.Kind == llm.Partial {
 			last = fmt.Sprint(u.Partial.SoFar)
 		}
 	}

@@ -74,6 +74,17 @@ func transcript[T, R any](updates iter.Seq2[llm.Update[T, R], error]) string {
 	return strings.Join(steps, "; ")
 }
 
+// leaveAtOnce runs body at the first partial value, and breaks.
+func leaveAtOnce(t *testing.T, updates iter.Seq2[llm.Update[person, person], error], body func()) {
+	for u, err := range updates {
+		if u.Kind != llm.Partial {
+			t.Errorf("the stream began with %s, %v", u.Kind, err)
+		}
+		body()
+		break
+	}
+}
+
 func TestStreamThroughPolicies(t *testing.T) {
 	const (
 		s       = time.Second
@@ -192,9 +203,7 @@ func TestStreamOverHTTP(t *testing.T) {
 	if got := transcript(updates); !strings.HasSuffix(got, "{Ana 31}; done { 0} provider") {
 		t.Errorf("a stream that just stops gave %q", got)
 	}
-	for range updates {
-		break
-	}
+	leaveAtOnce(t, updates, func() {})
 	select {
 	case <-server.Requests()[1].HTTP.Context().Done():
 	case <-time.After(time.Minute):
@@ -224,9 +233,7 @@ func TestEveryWayOutEndsTheRun(t *testing.T) {
 			}
 			go func() {
 				defer func() { got <- recover() }()
-				for range llm.Stream(t.Context(), fn, run, "x") {
-					tt.inLoop()
-				}
+				leaveAtOnce(t, llm.Stream(t.Context(), fn, run, "x"), tt.inLoop)
 				panic("the loop ended")
 			}()
 			if v := <-got; v != tt.want || !ended {
@@ -241,8 +248,10 @@ func TestCancelSkipsTheBacklog(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var kinds []llm.UpdateKind
-	for u := range llm.Stream(ctx, fn, fn.On(types(about("Ana", 31, 0))), "x") {
-		kinds = append(kinds, u.Kind)
+	for u, err := range llm.Stream(ctx, fn, fn.On(types(about("Ana", 31, 0))), "x") {
+		if kinds = append(kinds, u.Kind); err != nil && !errors.Is(err, context.Canceled) {
+			t.Error(err)
+		}
 		cancel()
 	}
 	if want := []llm.UpdateKind{llm.Partial, llm.Done}; !slices.Equal(kinds, want) {
@@ -256,11 +265,10 @@ func TestAnIdempotentExecutionOutlivesItsStream(t *testing.T) {
 		policy := idempotency.Policy[string]{Key: func(in string) string { return in }, TTL: time.Hour}
 		exec := builder.New[person](fn.On(types(about("Ana", 31, time.Second)))).WithIdempotency(policy).MustBuild()
 		joined := make(chan string)
-		for range llm.Stream(t.Context(), fn, exec.Do, "x") {
+		leaveAtOnce(t, llm.Stream(t.Context(), fn, exec.Do, "x"), func() {
 			go func() { joined <- transcript(llm.Stream(t.Context(), fn, exec.Do, "x")) }()
 			synctest.Wait()
-			break
-		}
+		})
 		if got := <-joined; got != "done {Ana 31}" {
 			t.Errorf("the caller that joined got %q", got)
 		}
