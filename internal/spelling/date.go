@@ -120,18 +120,22 @@ func cutZone(text string) (rest string, zone *time.Location, err error) {
 // calendarDay reads a date without a time.
 func calendarDay(text string, order Order, zone *time.Location) (time.Time, error) {
 	var numbers []string
-	month, weekday := 0, -1
+	month, monthAt, weekday := 0, 0, -1
 	for _, part := range partPattern.FindAllStringSubmatch(text, -1) {
 		switch word := part[0]; {
 		case part[1] != "":
 			numbers = append(numbers, part[1])
 		case month == 0 && monthOf(word) > 0:
-			month = monthOf(word)
-		case weekday < 0 && weekdayOf(word) >= 0:
+			month, monthAt = monthOf(word), len(numbers)
+		case weekday < 0 && weekdayOf(word) >= 0 && len(numbers) != 1: // not "the 3rd Tuesday"
 			weekday = weekdayOf(word)
 		case !isFiller(word):
 			return time.Time{}, ErrInvalid
 		}
+	}
+	// The 10 of "March 2026 at 10" is no day.
+	if month > 0 && len(numbers) > 0 && len(numbers[0]) == 4 && monthAt != 1 {
+		return time.Time{}, ErrInvalid
 	}
 	year, month, day, err := arrange(numbers, month, order)
 	if err != nil {

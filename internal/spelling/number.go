@@ -12,7 +12,7 @@ import (
 // only a whole number will do.
 func Number(text string, mark byte, integer bool) (string, error) {
 	body, negative, money := undress(strings.Map(narrow, text))
-	if body == "" {
+	if body == "" || strings.HasSuffix(body, ",") {
 		return "", ErrInvalid
 	}
 	exponent := ""

@@ -24,17 +24,18 @@ type finder struct {
 
 // search is what the reply has shown since its reasoning, if it has any.
 type search struct {
-	found    bool
-	chosen   span
-	conflict fault // why the reply has no answer, whatever else it holds
-	attempt  fault // why an attempt, before any answer, failed
-	tried    span  // that attempt
-	other    fault // why something else is not the answer
-	around   repairSet
-	unclosed int    // brackets opened in prose
-	edge     int    // where the last fence or block of reasoning ended
-	visible  []span // prose in which a scalar may stand, up to hiddenTo
-	hiddenTo int
+	found      bool
+	chosen     span
+	conflict   fault // why the reply has no answer, whatever else it holds
+	attempt    fault // why an attempt, before any answer, failed
+	tried      span  // that attempt
+	other      fault // why something else is not the answer
+	around     repairSet
+	unclosed   int    // brackets opened in prose
+	afterStray int    // the end of the last closing bracket in prose
+	edge       int    // where the last fence or block of reasoning ended
+	visible    []span // prose in which a scalar may stand, up to hiddenTo
+	hiddenTo   int
 }
 
 type span struct{ start, end int }
@@ -62,8 +63,9 @@ func (f *finder) restart(pos int) {
 // release lets go of the reply.
 func (f *finder) release() {
 	f.text, f.tok, f.fault, f.spare = "", token{}, fault{}, slot.Slot{}
-	f.block.Reset()
 }
+
+const cdata = "<![CDATA["
 
 var mayBeLandmark = newByteSet("{}[]<`\xe2\xef", false)
 
@@ -97,6 +99,9 @@ func (f *finder) findValues() {
 			f.fenced = opens || !f.fenced
 			f.hide(f.pos, end)
 			f.pos, f.edge = end, end
+		case strings.HasPrefix(text[f.pos:], cdata):
+			f.passProse(f.pos + len(cdata))
+			f.edge = f.pos
 		default:
 			f.passProse(f.pos + max(1, spaceAt(text, f.pos)))
 		}
@@ -124,7 +129,7 @@ func (f *finder) passReasoning() bool {
 		return false
 	}
 	tag, _ := reasoning.TagAt(f.text[f.pos:])
-	if tag == nil {
+	if tag == nil || isMentioned(f.text, f.pos, f.pos+tag.Len()) {
 		return false
 	}
 	end := f.pos + tag.Len()
@@ -138,6 +143,12 @@ func (f *finder) passReasoning() bool {
 	}
 	f.around.add(fixReasoning)
 	return true
+}
+
+// isMentioned reports whether a tag stands in quotes or as inline code.
+func isMentioned(text string, start, end int) bool {
+	c := byteAt(text, start-1)
+	return (c == '`' || c == '"' || c == '\'') && byteAt(text, end) == c && byteAt(text, end+1) != c
 }
 
 // fenceEnd returns the end of the fence at text[i] and of the language it names.
@@ -174,6 +185,7 @@ func (f *finder) strayCloser(c byte) {
 		f.refuse(fault{kind: Syntax, offset: f.pos, reason: earlyCloser})
 	}
 	f.passProse(f.pos + 1)
+	f.afterStray = f.pos
 }
 
 const earlyCloser = "the value goes on after its closing bracket"
@@ -223,9 +235,9 @@ func (f *finder) accept(start mark, at slot.Slot) {
 	case f.conflict.kind != "":
 	case root.equal(f.at, at):
 		f.around.add(fixRepeatedAnswer)
-	case f.echo.matches(f.text, read):
+	case f.isQuotedEcho(read):
 		f.around.add(fixProse)
-	case f.echo.matches(f.text, f.chosen):
+	case f.isQuotedEcho(f.chosen):
 		f.around.add(fixProse)
 		root.Value(f.at).Set(root.Value(at))
 		notes := slices.Clone(f.log.notes[start.notes:])
@@ -238,6 +250,12 @@ func (f *finder) accept(start mark, at slot.Slot) {
 	}
 	f.rewind(start)
 	f.pos = read.end
+}
+
+// isQuotedEcho reports whether a value that fits is only a pattern for an object,
+// as {"name": "string"} is. In a list or a map such words are data.
+func (f *finder) isQuotedEcho(where span) bool {
+	return f.plan.root.subject().isKeyed() && f.echo.matches(f.text, where)
 }
 
 // failedAttempt takes note of something that was meant as the answer and is none.

@@ -30,12 +30,14 @@ func (f *finder) candidate(c byte) {
 	}
 	read := span{start.pos, f.pos}
 	switch {
-	case f.isLostMember(read.start):
+	case f.log.dropped > start.tally.dropped && isSchema(rest):
 		f.rewind(start)
-		f.dismiss(read, fault{kind: Syntax, offset: read.start, reason: "the value is a member of an object that was never opened"})
+		f.passProse(read.end)
+	case f.isLostMember(read.start):
+		f.refuse(fault{kind: Syntax, offset: read.start, reason: "the value is a member of something that cannot be read"})
 	case c == '[' && !f.standsAsList(read), read.end-read.start == len("{}") && f.placeOf(read.start) == inSentence:
 		// "Or rather [1, 3]" is no answer, but it casts doubt on one.
-		if f.found && strings.Contains(f.text[read.start:read.end], ",") && !f.plan.root.equal(f.at, at) {
+		if f.found && f.mayBeCorrection(read) && !f.plan.root.equal(f.at, at) {
 			f.failedAttempt(read, fault{})
 		}
 		f.rewind(start)
@@ -71,7 +73,7 @@ func (f *finder) passTail(opener byte) bool {
 		if keyAt(text, next, false) == yes {
 			goesOn = quoted || f.plan.root.hasField(text[next:bareKeyEnd(text, next)])
 		} else {
-			goesOn = opener == '[' && (quoted || c == '{' || isDigit(c))
+			goesOn = quoted && keyAt(text, next, false) == unknown || opener == '[' && (quoted || c == '{' || c == '[' || c == '-' || isDigit(c))
 		}
 	}
 	return !goesOn || f.failIn(nil, Syntax, i, earlyCloser)
@@ -197,13 +199,8 @@ func (f *finder) firstMember(start int) int {
 // isAttempt reports whether a value that does not fit was meant as the answer.
 func (f *finder) isAttempt(where span, c byte) bool {
 	root := f.plan.root.deref()
-	subject := root
-	for range maxWrappers {
-		if subject.isList() {
-			subject = subject.elem.deref()
-		}
-	}
-	keyed := subject.kind == typemodel.Struct || subject.tag != nil
+	subject := root.subject()
+	keyed := subject.isKeyed()
 	if !keyed && (c == '[' && (root.isList() || !root.isScalar() && root.kind != typemodel.Map) || c == '{' && !subject.isScalar()) {
 		return true
 	}
@@ -234,8 +231,8 @@ var unescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\n`, "\n", `\r`, "\r"
 // escapedCandidate reads a value whose quotes are all escaped.
 func (f *finder) escapedCandidate() {
 	start, text := f.mark(), f.text
-	end := start.pos
-	for ; end < len(text) && text[end] != '"' && !strings.HasPrefix(text[end:], fence); end++ {
+	end, inString := start.pos, byteAt(text, start.pos-1) == '"'
+	for ; end < len(text) && text[end] != '"' && (inString || !strings.HasPrefix(text[end:], fence)); end++ {
 		if text[end] == '\\' && end+1 < len(text) {
 			end++
 		}
@@ -287,7 +284,7 @@ func (f *finder) loneValue() bool {
 		ok := f.value(f.plan.root, at)
 		if end := max(f.pos, reached); f.isLast(end) || encoded {
 			f.hide(i, end)
-			if ok || encoded || f.plan.root.deref().isScalar() {
+			if ok || encoded || kind == tokNull || f.plan.root.deref().isScalar() {
 				f.settle(ok, start, end, at)
 			} else {
 				f.rewind(start)

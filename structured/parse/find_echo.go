@@ -2,6 +2,7 @@ package parse
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 )
 
@@ -33,12 +34,14 @@ func newEcho(p *plan, format string) *echo {
 
 // matches reports whether a value gives types and placeholders in place of data.
 func (e *echo) matches(text string, where span) bool {
+	if isSchema(text[where.start:where.end]) {
+		return true
+	}
 	placeholders, afterKey := 0, false
 	for p := range pieces(text[:where.end], where.start) {
+		p.text = strings.TrimSuffix(p.text, ";")
 		word := unquote(p.text)
 		switch {
-		case p.delimiter == ':' && (word == "$schema" || word == "properties" && placeholders > 0):
-			return true // a JSON Schema
 		case p.delimiter == ':' || p.text == "":
 		case isEllipsis(word) && !afterKey && word == p.text:
 		case isPlaceholder(word) || e.isChoice(p.text):
@@ -49,6 +52,15 @@ func (e *echo) matches(text string, where span) bool {
 		afterKey = p.delimiter == ':'
 	}
 	return placeholders > 0
+}
+
+var schemaStart = regexp.MustCompile(`^\{\s*(?:"(?:title|description)":\s*"[^"]*",\s*)*` +
+	`(?:"\$(?:schema|defs|ref)"|"type":\s*"(?:object|array)",(?:[^{}]*,)?\s*"(?:properties|items)":\s*\{)`)
+
+// isSchema reports whether text starts as a JSON Schema does.
+func isSchema(text string) bool {
+	text = text[:min(len(text), 4*maxLookahead)]
+	return (strings.Contains(text, `"$`) || strings.Contains(text, `"type"`)) && schemaStart.MatchString(text)
 }
 
 // isChoice reports whether text names types or lists members, as `Tree or null`

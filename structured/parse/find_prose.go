@@ -2,7 +2,10 @@ package parse
 
 import (
 	"iter"
+	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/surecall/surecall/internal/reasoning"
 	"github.com/surecall/surecall/internal/typemodel"
@@ -26,7 +29,7 @@ func lineBefore(text string, edge, i int) string {
 }
 
 func placeIn(text string, edge, i int, root *node) place {
-	before := strings.TrimRightFunc(lineBefore(text, edge, i), func(r rune) bool { return isSpace(r) || strings.ContainsRune("*_`$", r) })
+	before := strings.TrimRightFunc(lineBefore(text, edge, i), func(r rune) bool { return isSpace(r) || strings.ContainsRune("*_`$\"", r) })
 	label, colon := strings.CutSuffix(before, ":")
 	if !colon {
 		label, colon = strings.CutSuffix(before, "：")
@@ -48,18 +51,21 @@ func (f *finder) placeOf(i int) place { return placeIn(f.text, f.edge, i, f.plan
 // "[see policy]" are only if they are set apart from the sentences around them.
 func (f *finder) standsAsList(where span) bool {
 	text, root := f.text, f.plan.root.deref()
+	first := f.firstMember(where.start)
+	c, before := punctuationAt(text, first), byteAt(text, where.start-1)
+	if f.isRemark(first, where.end) {
+		return f.placeOf(where.start) == afterLabel
+	}
 	if where.start == f.edge && where.end == len(text) {
 		return true
 	}
-	first := f.firstMember(where.start)
-	c, before := punctuationAt(text, first), byteAt(text, where.start-1)
 	if where.start > f.edge && (isAlphanumeric(before) || before == ')' || before == ']') && c != '{' {
 		return false // an index, as in data["name"]
 	}
 	if c == '{' || !root.isScalar() && (c == '[' || quoteAt(text, first) != nil || hasLineBreak(text[where.start:first])) {
 		return true
 	}
-	after := strings.TrimLeft(text[where.end:], " \t*_$.`]")
+	after := strings.TrimLeft(text[where.end:], " \t*_$.`]\"")
 	endsLine := after == "" || strings.ContainsAny(after[:1], "\r\n</#") || spaceAt(after, 0) > 0 ||
 		strings.HasPrefix(text[skipSpace(text, where.end):], fence)
 	switch f.placeOf(where.start) {
@@ -73,19 +79,48 @@ func (f *finder) standsAsList(where span) bool {
 	return false
 }
 
-// isLostMember reports whether the value at text[i] follows a key, as it does
-// when the opening brace of its object is missing.
+// isRemark reports whether brackets hold only words, as [No items found] does,
+// where any words would fit.
+func (f *finder) isRemark(first, end int) bool {
+	r, _ := utf8.DecodeRuneInString(f.text[first:])
+	_, literalEnd := literalAt(f.text, first)
+	return unicode.IsLetter(r) && literalEnd == first && f.plan.root.subject().enum == nil &&
+		!strings.ContainsAny(f.text[first:max(first, end)], ",，\n")
+}
+
+var citing = regexp.MustCompile(`(?i)\b(sources?|ref\w*|see|cit\w+|notes?)\b`)
+
+// mayBeCorrection tells "or rather [1, 3]" and "Corrected: [3]" from a citation.
+func (f *finder) mayBeCorrection(where span) bool {
+	return strings.Contains(f.text[where.start:where.end], ",") ||
+		f.placeOf(where.start) == afterColon && !citing.MatchString(lineBefore(f.text, f.edge, where.start))
+}
+
+// isLostMember reports whether the value at text[i] belongs to something larger,
+// whose opening bracket is missing: it follows a member, or a key.
 func (f *finder) isLostMember(i int) bool {
+	text, root := f.text, f.plan.root.deref()
 	if i == f.edge {
 		return false
 	}
-	before, ok := strings.CutSuffix(strings.TrimRight(lineBefore(f.text, f.edge, i), " \t"), `":`)
-	quote := strings.LastIndexByte(before, '"')
-	if !ok || quote < 0 || f.plan.root.deref().isAnswerWord(before[quote+1:]) {
+	if comma := skipSpace(text, f.afterStray); f.afterStray > 0 && text[comma] == ',' && skipSpace(text, comma+1) == i {
+		return true
+	}
+	f.afterStray = 0
+	line := lineBefore(text, f.edge, i)
+	key, ok := strings.CutSuffix(strings.TrimRight(line, " \t"), ":")
+	if !ok {
 		return false
 	}
-	lead := trimSpace(before[:quote])
-	return strings.HasSuffix(lead, ",") || lead == "" && !f.plan.root.deref().isList()
+	if quoted, ok := strings.CutSuffix(key, `"`); ok {
+		quote := strings.LastIndexByte(quoted, '"')
+		lead := trimSpace(quoted[:max(quote, 0)])
+		return quote >= 0 && !root.isAnswerWord(quoted[quote+1:]) && (strings.HasSuffix(lead, ",") || lead == "" && !root.isList())
+	}
+	// As in YAML, where the line above gives one of the type's own fields.
+	above := lineBefore(text, f.edge, len(strings.TrimRight(text[:i-len(line)], "\r\n")))
+	field, _, ok := strings.Cut(above, ":")
+	return ok && !strings.Contains(trimSpace(key), " ") && !root.isLabel(key) && root.hasField(field)
 }
 
 // beforeReasoningEnd returns reached, or the place before it where a line starts

@@ -14,6 +14,7 @@ const maxScalarLength = 512
 // its own, after a label, or in markup.
 func (f *finder) findScalar() {
 	f.around &^= 1 << fixProse
+	var introduced, denied bool
 	for _, part := range f.visible {
 		for start := part.start; start < part.end; {
 			if format := f.echo.format; strings.HasPrefix(f.text[start:part.end], format) && format != "" {
@@ -22,20 +23,32 @@ func (f *finder) findScalar() {
 			}
 			end := lineEnd(f.text[:part.end], start)
 			if line := f.trim(span{start, end}); line.start < line.end {
-				f.scalarInLine(line)
+				text := f.text[line.start:line.end]
+				// After "It is not:", short lines only end that sentence; and a bullet is one of many.
+				listed := denied || introduced && isBullet(text)
+				f.scalarInLine(line, !listed && (!isPlaceholder(text) || f.isMember(text)))
+				if !listed || strings.Contains(text, " ") && !isBullet(text) {
+					introduced = strings.HasSuffix(text, ":")
+					denied = introduced && isHedged(text)
+				}
 			}
 			start = end + 1
 		}
 	}
 }
 
-func (f *finder) scalarInLine(line span) {
-	if f.tryScalar(line) {
+func isBullet(line string) bool {
+	return strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ")
+}
+
+// scalarInLine reads a value that the line announces or, if alone is set, is.
+func (f *finder) scalarInLine(line span, alone bool) {
+	if alone && f.tryScalar(line) {
 		return
 	}
 	f.around.add(fixProse)
 	text, plain := f.text[line.start:line.end], f.undecorate(line)
-	if plain != line && f.tryScalar(plain) {
+	if alone && plain != line && f.tryScalar(plain) {
 		return
 	}
 	why, root := f.fault, f.plan.root.deref()
@@ -45,7 +58,7 @@ func (f *finder) scalarInLine(line span) {
 	value, label := announced(text, root)
 	if value == (span{}) {
 		// One word, and nothing else, was meant as the answer.
-		if word := f.text[plain.start:plain.end]; word != "" && len(word) <= maxScalarLength && (!strings.Contains(word, " ") || why.kind == Ambiguous) &&
+		if word := f.text[plain.start:plain.end]; alone && word != "" && len(word) <= maxScalarLength && (!strings.Contains(word, " ") || why.kind == Ambiguous) &&
 			len(f.visible) == 1 && f.trim(f.visible[0]) == line {
 			f.other = why
 		}
@@ -61,6 +74,11 @@ func (f *finder) scalarInLine(line span) {
 	if label = typemodel.Fold(label); strings.Contains(label, "answer") || label == typemodel.Fold(root.model.Name()) {
 		f.failedAttempt(span{}, why)
 	}
+}
+
+func (f *finder) isMember(text string) bool {
+	enum := f.plan.root.deref().enum
+	return enum != nil && enum.knows(text)
 }
 
 // tryScalar reads exactly the given text as an answer.
@@ -97,7 +115,7 @@ var markup = [...][2]string{{"*", "*"}, {"_", "_"}, {"`", "`"}, {"$", "$"}, {`\(
 func (f *finder) undecorate(s span) span {
 	text := f.text[s.start:s.end]
 	if rest := strings.TrimLeft(text, "#"); strings.HasPrefix(rest, " ") ||
-		(strings.HasPrefix(text, "- ") || strings.HasPrefix(text, "* ")) && !isDigit(byteAt(text, 2)) {
+		isBullet(text) && !isDigit(byteAt(text, 2)) {
 		s.start += strings.IndexByte(text, ' ')
 	}
 	for before, stopped := (span{}), false; s != before; {
@@ -118,8 +136,9 @@ func (f *finder) undecorate(s span) span {
 }
 
 var (
-	correction = regexp.MustCompile(`(?i)^\W*(actually|wait|correction|no, wait|on second thought|or rather|scratch that)\b`)
+	correction = regexp.MustCompile(`(?i)^\W*(actually|wait|correction|no, wait|on second thought|or|scratch that)\b`)
 	hedge      = regexp.MustCompile(`(?i)n['’]t\b|\b(not|no|never|cannot|neither|nor|or|if|unless|whether|maybe|perhaps|might|unsure|doubt|wrong|incorrect|example)\b`)
+	concluding = regexp.MustCompile(`(?i)(^|[.,:;!*]|\b(so|thus|therefore|hence|and|means|I think|I believe))\s*((the|my) )?((final|correct) )?answer is$`)
 	tagged     = regexp.MustCompile(`<([\w-]+)>([^<]+)</[\w-]+>`)
 	emphasised = regexp.MustCompile("(?:\\b(?:is|as|be)|[:=]) +(\\*\\*[^*]+\\*\\*|`[^`]+`)[.!]?$")
 )
@@ -127,7 +146,7 @@ var (
 // announced finds a value that a line announces with a label or with markup.
 func announced(line string, root *node) (value span, label string) {
 	if i := strings.Index(line, `\boxed{`); i >= 0 && strings.Count(line, `\boxed{`) == 1 {
-		if end := strings.LastIndexByte(line, '}'); end > i && !isHedged(line[:i]) {
+		if end := strings.LastIndexByte(line, '}'); end > i && strings.Trim(line[end+1:], `$\)]*. `) == "" && !isHedged(line[:i]) {
 			return span{i + len(`\boxed{`), end}, "answer"
 		}
 	}
@@ -176,7 +195,8 @@ func isHedged(text string) bool {
 func endsWithAnswerIs(text string) bool {
 	const phrase = "answer is"
 	text = strings.TrimSuffix(text, ":")
-	return len(text) >= len(phrase) && strings.EqualFold(text[len(text)-len(phrase):], phrase) && !isHedged(text)
+	return len(text) >= len(phrase) && strings.EqualFold(text[len(text)-len(phrase):], phrase) &&
+		concluding.MatchString(text[max(0, len(text)-maxLookahead):]) && !isHedged(text)
 }
 
 // isLabel reports whether text, before a colon, announces a value of n.

@@ -20,7 +20,9 @@ type decoder struct {
 	unions    unionMemo
 	encodings int // how many strings enclose the text being read
 	copying   bool
-	block     strings.Builder // copied strings share it
+	// An object or list inside an `any` passes through these.
+	heldMap  map[string]any
+	heldList []any
 }
 
 func newDecoder(p *plan, s *settings) *decoder {
@@ -32,7 +34,6 @@ func newDecoder(p *plan, s *settings) *decoder {
 const (
 	// maxShared is the longest reply whose memory decoded strings may share.
 	maxShared = 64 << 10
-	blockSize = 8 << 10
 	// maxEncodings bounds JSON in a string in JSON in a string.
 	maxEncodings = 3
 )
@@ -47,23 +48,18 @@ func (d *decoder) keep() string {
 
 // copyText keeps a short string from holding a long reply in memory.
 func (d *decoder) copyText() string {
-	text := d.tok.text
-	switch {
-	case d.tok.owned || len(text) > len(d.text)/2:
-		return text
-	case len(text) > blockSize/8:
-		return strings.Clone(text)
-	case d.block.Cap()-d.block.Len() < len(text):
-		d.block.Reset()
-		d.block.Grow(blockSize)
+	if d.tok.owned || len(d.tok.text) > len(d.text)/2 {
+		return d.tok.text
 	}
-	d.block.WriteString(text)
-	return d.block.String()[d.block.Len()-len(text):]
+	return d.strings.join(nil, d.tok.text)
 }
 
 // value reads one value of type n into at.
 func (d *decoder) value(n *node, at slot.Slot) bool {
-	c := d.peek()
+	c := d.here()
+	if mayBeBlank[c] {
+		c = d.peek()
+	}
 	if mayBeNull[c] && d.null() {
 		return d.fitNull(n, at)
 	}
@@ -212,14 +208,12 @@ func (d *decoder) encoded(text string, offset int, n *node, at slot.Slot) bool {
 func (d *decoder) anything(at *any, c byte) bool {
 	switch c {
 	case '{':
-		var m map[string]any
-		ok := d.dictionary(d.anyMap, slot.Of(&m))
-		*at = m
+		ok := d.dictionary(d.anyMap, slot.Of(&d.heldMap))
+		*at, d.heldMap = d.heldMap, nil
 		return ok
 	case '[':
-		var list []any
-		ok := d.open(c) && d.list(d.anyList, slot.Of(&list), (*scanner).next)
-		*at = list
+		ok := d.open(c) && d.list(d.anyList, slot.Of(&d.heldList), (*scanner).next)
+		*at, d.heldList = d.heldList, nil
 		return ok
 	}
 	return d.scalar(c) && d.fitAny(at)

@@ -17,6 +17,12 @@ import (
 func (d *decoder) fitToken(n *node, at slot.Slot) bool {
 	t := &d.tok
 	switch n.kind {
+	case typemodel.String:
+		if n.enum != nil && !d.asMember(n.enum) || t.kind != tokString && !d.asString(n) {
+			return false
+		}
+		*slot.As[string](at) = d.keep()
+		return true
 	case typemodel.Float:
 		return (t.kind == tokNumber || d.asNumber(n)) && d.fitFloat(n, at)
 	case typemodel.Int, typemodel.Uint:
@@ -30,13 +36,10 @@ func (d *decoder) fitToken(n *node, at slot.Slot) bool {
 	case typemodel.Bool:
 		return d.fitBool(n, at)
 	}
-	if n.enum != nil && !d.asMember(n.enum) || n.enum == nil && t.kind != tokString && !d.asString(n) {
+	if n.enum != nil && !d.asMember(n.enum) || t.kind != tokString && !d.asString(n) {
 		return false
 	}
 	switch n.kind {
-	case typemodel.String:
-		*slot.As[string](at) = d.keep()
-		return true
 	case typemodel.Time:
 		return d.fitTime(n, slot.As[time.Time](at))
 	case typemodel.Bytes:
@@ -68,7 +71,7 @@ func (d *decoder) asString(n *node) bool {
 		d.repair(fixNumberAsString)
 	case t.kind != tokBare || n.kind == typemodel.Bytes:
 		return d.mismatch(n, t.start)
-	case isPlaceholder(t.text):
+	case isPlaceholder(t.text) || isNotANumber(t.text):
 		return d.fail(Mismatch, t.start, "want a value, not the name of a type or a placeholder")
 	}
 	return true
@@ -129,9 +132,8 @@ func (d *decoder) fitTime(n *node, at *time.Time) bool {
 func (d *decoder) fitAny(at *any) bool {
 	t := &d.tok
 	if t.kind == tokBare {
-		unsigned := strings.TrimLeft(t.text, "+-")
 		switch {
-		case unsigned == "NaN" || unsigned == "Infinity" || unsigned == "nan" || unsigned == "inf" || isPlaceholder(t.text):
+		case isNotANumber(t.text) || isPlaceholder(t.text):
 			return d.fail(Mismatch, t.start, "want a value that JSON can hold")
 		case strings.Trim(t.text, "+-.,0123456789 ") == "" && strings.ContainsAny(t.text, ".,"):
 			// Such as .5; but 007 and 1.2.3 are no numbers, and stay as written.
@@ -151,6 +153,15 @@ func (d *decoder) fitAny(at *any) bool {
 		*at = d.keep()
 	}
 	return true
+}
+
+// isNotANumber reports whether bare text is how a language prints a float that JSON lacks.
+func isNotANumber(text string) bool {
+	switch strings.TrimLeft(text, "+-") {
+	case "NaN", "nan", "Infinity", "inf":
+		return true
+	}
+	return false
 }
 
 var anyNumber = &node{kind: typemodel.Float}

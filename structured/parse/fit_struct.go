@@ -40,7 +40,9 @@ func (d *decoder) object(n *node, at slot.Slot) bool {
 func (d *decoder) fieldKey(n *node, expected int) (f *field, ok bool) {
 	if expected < len(n.fields) && strings.HasPrefix(d.text[d.pos:], n.fields[expected].literal) {
 		f = &n.fields[expected]
-		d.pos += len(f.literal)
+		if d.pos += len(f.literal); byteAt(d.text, d.pos) == ' ' {
+			d.pos++
+		}
 		d.top.field, d.top.site = f, f.site
 		return f, true
 	}
@@ -52,7 +54,7 @@ func (d *decoder) fieldKey(n *node, expected int) (f *field, ok bool) {
 		d.top.field, d.top.site = f, f.site
 		return f, true
 	}
-	match := n.keys.findFolded(d.tok.text)
+	match := n.keys.findKey(d.tok.text)
 	switch match.index {
 	case several:
 		return nil, d.fail(Ambiguous, d.tok.start, "the key could name more than one field")
@@ -89,6 +91,9 @@ func (d *decoder) member(f *field, owner slot.Slot) bool {
 		return true
 	}
 	seen.add(f.index)
+	if !f.quoted {
+		return d.value(f.node, f.in(owner))
+	}
 	return d.fieldValue(f, f.in(owner))
 }
 

@@ -82,7 +82,7 @@ func (d *decoder) findTag(tag *tagChoice) (variant *node, at *frame) {
 		if !d.key() {
 			return nil, outer
 		}
-		if tag.key.pick(d.tok.text) == 0 {
+		if d.tok.text == tag.field.name || tag.key.findKey(d.tok.text).index == 0 {
 			object.field = tag.field
 			return d.readTag(tag), object
 		}
@@ -95,17 +95,33 @@ func (d *decoder) findTag(tag *tagChoice) (variant *node, at *frame) {
 	}
 }
 
+// readTag reads the tag as the field of each variant, until one has it.
 func (d *decoder) readTag(tag *tagChoice) *node {
-	switch c := d.peek(); {
-	case c == '{' || c == '[':
-		d.fail(Mismatch, d.pos, "want "+tag.values.choice())
-	case !d.scalar(c):
-	case d.tok.kind == tokNull:
-		d.fail(Missing, d.tok.start, "the field that selects the variant is null")
-	case d.asMember(tag.values):
-		return tag.variants[tag.values.find(d.tok.text)]
+	c := d.peek()
+	start := d.mark()
+	if c == '"' && d.scalar(c) {
+		if i := tag.values.find(d.tok.text); i >= 0 {
+			return tag.variants[i]
+		}
 	}
-	return nil
+	var chosen *node
+	for _, variant := range tag.union.variants {
+		d.rewind(start)
+		f := tag.fieldOf(variant)
+		switch ok := d.fieldValue(f, f.New()); {
+		case ok && chosen != nil:
+			d.fail(Ambiguous, start.pos, "the value could select more than one variant")
+			return nil
+		case ok:
+			chosen = variant
+		case d.fault.kind != Mismatch:
+			return nil
+		}
+	}
+	if chosen == nil {
+		d.fail(Mismatch, start.pos, "want "+tag.values.choice())
+	}
+	return chosen
 }
 
 // untagged reads the value as each variant, and takes the one that fits.

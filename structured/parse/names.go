@@ -64,6 +64,25 @@ func (n *names) findFolded(text string) spelled {
 	return match
 }
 
+// strayMarks are those that a model leaves on a key without meaning another:
+// "age?", "age:", "**age**", "e.mail". In "tax%" and "#items" they do mean one.
+const strayMarks = "?:*.;,|/'\"`•"
+
+// findKey is findFolded, and passes over stray marks too. A key taken for an
+// unknown one would lose its value.
+func (n *names) findKey(key string) spelled {
+	match := n.findFolded(key)
+	if match.index != notFound || !strings.ContainsAny(key, strayMarks+"-") {
+		return match
+	}
+	return n.findFolded(strings.Map(func(r rune) rune {
+		if strings.ContainsRune(strayMarks, r) {
+			return '_'
+		}
+		return r
+	}, strings.Trim(key, "- ")))
+}
+
 // pick is find, and then findFolded.
 func (n *names) pick(text string) int {
 	if i := n.find(text); i >= 0 {

@@ -68,7 +68,8 @@ type hop struct {
 
 // tagChoice picks a union's variant by the value of one field.
 type tagChoice struct {
-	field    *field
+	union    *node
+	field    *field // of one of the variants
 	key      *names
 	values   *names
 	variants []*node // by index in values
@@ -193,12 +194,11 @@ func locate(t reflect.Type, index []int) (via []hop, offset uintptr) {
 
 func newTagChoice(union *node) *tagChoice {
 	name := union.model.Discriminator
-	tag := &tagChoice{key: newNames([]string{name})}
+	tag := &tagChoice{union: union, key: newNames([]string{name})}
 	var values []string
 	for _, v := range union.variants {
-		s := v.deref()
-		tag.field = &s.fields[s.keys.find(name)]
-		for _, alias := range s.model.Field(name).Aliases {
+		tag.field = tag.fieldOf(v)
+		for _, alias := range v.deref().model.Field(name).Aliases {
 			tag.key.addSpelling(alias, 0)
 		}
 		for _, value := range tag.field.model.Enum {
@@ -209,6 +209,11 @@ func newTagChoice(union *node) *tagChoice {
 	return tag
 }
 
+func (t *tagChoice) fieldOf(variant *node) *field {
+	s := variant.deref()
+	return &s.fields[s.keys.find(t.union.model.Discriminator)]
+}
+
 func (n *node) deref() *node {
 	for n.kind == typemodel.Pointer {
 		n = n.elem
@@ -217,6 +222,17 @@ func (n *node) deref() *node {
 }
 
 func (n *node) isList() bool { return n.kind == typemodel.Slice || n.kind == typemodel.Array }
+
+// subject returns the type of n's members if it is a list, and otherwise n.
+func (n *node) subject() *node {
+	if n = n.deref(); n.isList() {
+		return n.elem.deref()
+	}
+	return n
+}
+
+// isKeyed reports whether n is an object whose keys are known.
+func (n *node) isKeyed() bool { return n.kind == typemodel.Struct || n.tag != nil }
 
 // isScalar reports whether JSON always writes n without brackets.
 func (n *node) isScalar() bool {

@@ -200,7 +200,7 @@ func (l *repairLog) cut(n int) {
 // path names the current member of f; with [*] for indexes, unless exact.
 func (s *scanner) path(f *frame, exact bool) string {
 	s.log.pathBuf = appendPath(s.log.pathBuf[:0], f, exact)
-	return string(s.log.pathBuf)
+	return s.strings.join(s.log.pathBuf, "")
 }
 
 func appendPath(path []byte, f *frame, exact bool) []byte {

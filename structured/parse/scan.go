@@ -17,6 +17,7 @@ type scanner struct {
 	top      *frame
 	tok      token
 	buf      []byte // for strings that need unescaping
+	strings  arena
 	log      repairLog
 	fault    fault
 	maxDepth int
@@ -138,13 +139,19 @@ const (
 // next moves to the next member of the innermost object or list, or out of it.
 func (s *scanner) next() step {
 	f := s.top
-	c := s.peek()
+	c := s.here()
+	if mayBeBlank[c] {
+		c = s.peek()
+	}
 	if f.count > 0 && c != f.closer {
 		if c != ',' {
 			return s.nextWithoutComma(c)
 		}
 		s.take()
-		if c = s.peek(); c == f.closer {
+		if c = s.here(); mayBeBlank[c] {
+			c = s.peek()
+		}
+		if c == f.closer {
 			s.repairHere(fixTrailingComma)
 		}
 	}
@@ -179,9 +186,8 @@ func (s *scanner) closeDoubled() step {
 func (s *scanner) nextWithoutComma(c byte) step {
 	f, rest := s.top, s.text[s.pos:]
 	ended := rest == "" || strings.HasPrefix(rest, fence)
-	last := f.parent.within == 0 && !f.doubled
 	switch {
-	case last && (rest == "" && s.whole || s.fenced && isClosingFence(rest)):
+	case (rest == "" && s.whole || s.fenced && isClosingFence(rest)) && s.lacksOnlyLastBracket():
 		s.repairHere(fixMissingBracket)
 		s.pop()
 		return closed
@@ -192,6 +198,21 @@ func (s *scanner) nextWithoutComma(c byte) step {
 	s.repairHere(fixMissingComma)
 	f.count++
 	return member
+}
+
+// lacksOnlyLastBracket reports whether the outermost bracket is all that is open,
+// with no sign that the lost one belongs further in or went into a comment.
+func (s *scanner) lacksOnlyLastBracket() bool {
+	f, before := s.top, trimSpace(s.text[:s.pos])
+	if f.parent.within != 0 || f.doubled {
+		return false
+	}
+	if before[len(before)-1] != f.closer {
+		return true
+	}
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	commented := f.repaired&(1<<fixComment) != 0 && (strings.Contains(line, "//") || strings.Contains(line, "#"))
+	return !commented && s.log.dropped == 0 && s.log.lacks(fixListOfOne)
 }
 
 // nextLine is next for a list without brackets. At the root that goes on as
@@ -211,9 +232,9 @@ func (s *scanner) nextLine() step {
 	c, afterObject := punctuationAt(s.text, i), s.text[s.pos-1] == '}'
 	switch {
 	case f.within != 0:
-	case comma && i == len(s.text) || isEllipsis(s.text[i:]):
+	case comma && i == len(s.text) || isEllipsis(strings.TrimLeft(s.text[i:], "/*# (")):
 		s.pos = i
-		s.unexpected(f.parent, "")
+		s.failIn(f.parent, Truncated, i, "members are left out")
 		return broken
 	case afterObject && c == '{', !afterObject && (c == '"' || c == '-' || isDigit(c)):
 		s.pos = i
@@ -233,10 +254,11 @@ func (s *scanner) key() bool {
 		}
 	} else {
 		end := bareKeyEnd(s.text, s.pos)
-		if end == s.pos || isEllipsis(s.text[s.pos:]) {
+		key := trimSpace(s.text[s.pos:end])
+		if !isBareKey(key) || s.continuesBareValue(key, end) {
 			return s.unexpected(s.top.parent, "want a key")
 		}
-		s.tok.set(tokBare, s.pos, trimSpace(s.text[s.pos:end]))
+		s.tok.set(tokBare, s.pos, strings.ToValidUTF8(key, "\uFFFD"))
 		s.repairHere(fixBareKey)
 		s.pos = end
 	}
@@ -245,6 +267,26 @@ func (s *scanner) key() bool {
 	}
 	s.take()
 	return true
+}
+
+// isBareKey tells a key from one that has swallowed stray punctuation or half of
+// a pair of quotes.
+func isBareKey(key string) bool {
+	first, _ := utf8.DecodeRuneInString(key)
+	last, _ := utf8.DecodeLastRuneInString(key)
+	signed := (first == '-' || first == '+') && isAlphanumeric(byteAt(key, 1))
+	return (isWordRune(first) || signed || strings.ContainsRune("_$@#/", first)) &&
+		!strings.ContainsRune("'’”", last) && strings.IndexByte(key, '\\') < 0
+}
+
+// continuesBareValue reports whether the colon after key is that of a URL, or of
+// a time in text such as "Monday, 17:06".
+func (s *scanner) continuesBareValue(key string, colon int) bool {
+	if strings.HasPrefix(s.text[colon:], "://") && isAlphanumeric(byteAt(s.text, colon+3)) {
+		return true
+	}
+	hour := key[strings.LastIndexByte(key, ' ')+1:]
+	return s.top.count > 1 && s.tok.kind == tokBare && isDigit(hour[0]) && isDigit(byteAt(s.text, colon+1))
 }
 
 // bareKeyEnd returns where a key without quotes ends.

@@ -8,7 +8,12 @@ import (
 
 // replace reads the next size bytes as r.
 func (s *scanner) replace(l *literal, size int, r rune) {
-	s.buf = utf8.AppendRune(append(s.buf, s.text[l.from:s.pos]...), r)
+	s.buf = append(s.buf, s.text[l.from:s.pos]...)
+	if r < utf8.RuneSelf {
+		s.buf = append(s.buf, byte(r))
+	} else {
+		s.buf = append(s.buf, string(r)...)
+	}
 	s.pos += size
 	l.from = s.pos
 }

@@ -149,10 +149,12 @@ func (s *scanner) delimited(l *literal, after, next int, opens bool) quoteRole {
 		return s.roleBefore(keyAt(text, next, newLine))
 	case newLine:
 		return closes
-	case quoteAt(text, next) == nil:
+	case !opens && strings.IndexByte(";.|+&", c) >= 0 && quoteAt(text, skipSpace(text, next+1)) != nil:
+		return unreadable // two members, with a slip for their comma
+	case quoteAt(text, next) == nil || l.inner && next == after:
 		return isContent
-	case text[s.pos-1] == ' ' || byteAt(text, next+1) == ' ':
-		return unreadable // "a ""b"" c" is one string in CSV, and three here
+	case text[s.pos-1] == ' ' || byteAt(text, next+1) == ' ' || next == after && c == '\'':
+		return unreadable // "a ""b"" c" and 'O''Neil' are one string in CSV and SQL
 	}
 	return closes
 }

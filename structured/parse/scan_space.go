@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,7 +29,7 @@ var (
 // end. Full-width punctuation comes back as ASCII.
 func (s *scanner) peek() byte {
 	text, i := s.text, s.pos
-	for ; uint(i) < uint(len(text)); i++ {
+	for uint(i) < uint(len(text)) {
 		c := text[i]
 		if !mayBeBlank[c] {
 			s.pos = i
@@ -37,9 +38,21 @@ func (s *scanner) peek() byte {
 		if !jsonSpace[c] {
 			break
 		}
+		if i++; c == '\n' && i+8 <= len(text) {
+			i += bits.TrailingZeros64(word(text, i)^(ones*' ')) / 8 // indentation
+		}
 	}
 	s.pos = i
 	return s.peekPastNoise()
+}
+
+// here returns the byte at the position, or a space at the end. Unless that is
+// in mayBeBlank it is what peek returns, without the cost of a call.
+func (s *scanner) here() byte {
+	if uint(s.pos) < uint(len(s.text)) {
+		return s.text[s.pos]
+	}
+	return ' '
 }
 
 func (s *scanner) peekPastNoise() byte {
@@ -106,11 +119,13 @@ func isSpace(r rune) bool {
 
 func skipSpace(text string, i int) int {
 	for i < len(text) {
-		size := spaceAt(text, i)
-		if size == 0 {
+		if jsonSpace[text[i]] {
+			i++
+		} else if size := spaceAt(text, i); size > 0 {
+			i += size
+		} else {
 			break
 		}
-		i += size
 	}
 	return i
 }

@@ -29,19 +29,23 @@ func (s *scanner) begin(style *quoteStyle, isKey bool) literal {
 
 // quoted reads the string at the position into the token.
 func (s *scanner) quoted(style *quoteStyle, isKey bool) bool {
-	if style == doubleQuote {
-		// Nearly every string is plain, and followed at once by its delimiter.
-		text, start := s.text, s.pos
-		end := plainRun(text, start+1, '"')
-		if end+1 < len(text) && text[end] == '"' {
-			if c := text[end+1]; isKey || c == ',' || c == s.top.within {
-				s.tok.set(tokString, start, text[start+1:end])
-				s.pos = end + 1
-				return true
-			}
+	text, start := s.text, s.pos
+	end := plainRun(text, start+len(style.open), style.stop)
+	// Nearly every string is plain, and followed at once by its delimiter.
+	if style == doubleQuote && end+1 < len(text) && text[end] == '"' {
+		if c := text[end+1]; isKey || c == ',' || c == s.top.within {
+			s.tok.set(tokString, start, text[start+1:end])
+			s.pos = end + 1
+			return true
 		}
 	}
+	return s.quotedFrom(end, style, isKey)
+}
+
+// quotedFrom reads a string whose content is plain up to end.
+func (s *scanner) quotedFrom(end int, style *quoteStyle, isKey bool) bool {
 	l := s.begin(style, isKey)
+	s.pos = end
 	if s.resume(&l) {
 		return true
 	}
@@ -70,6 +74,9 @@ func (s *scanner) resume(l *literal) bool {
 				return s.unfinished()
 			}
 			continue
+		}
+		if c == l.style.stop && len(l.style.open) == 3 && len(text)-s.pos <= 3 && s.top.within != 0 && !s.whole {
+			return s.unfinished() // it may be the first of three
 		}
 		if size := l.style.closerAt(text, s.pos); size > 0 {
 			switch s.judgeQuote(l, size) {
@@ -109,8 +116,7 @@ func (s *scanner) unfinished() bool {
 func (s *scanner) finish(l *literal, closer int) bool {
 	s.tok.set(tokString, l.start, s.text[l.from:s.pos])
 	if len(s.buf) > 0 {
-		s.buf = append(s.buf, s.tok.text...)
-		s.tok.text, s.tok.owned = string(s.buf), true
+		s.tok.text, s.tok.owned = s.strings.join(s.buf, s.tok.text), true
 	}
 	if l.style == tripleBacktick {
 		s.tok.text = fencedText(s.tok.text)
@@ -131,12 +137,9 @@ func fencedText(block string) string {
 // plainRun returns the index of the first byte from i on that is stop, a
 // backslash, a control character or not ASCII. It reads eight at a time.
 func plainRun(text string, i int, stop byte) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	stops := ones * uint64(stop)
 	for ; i+8 <= len(text); i += 8 {
-		b := text[i : i+8]
-		w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		w := word(text, i)
 		// A borrow can only mark bytes after the first true match.
 		if hits := (w | (w - ones*' ') | ((w ^ stops) - ones) | ((w ^ (ones * '\\')) - ones)) & tops; hits != 0 {
 			return i + bits.TrailingZeros64(hits)/8
@@ -146,4 +149,13 @@ func plainRun(text string, i int, stop byte) int {
 		i++
 	}
 	return i
+}
+
+const ones, tops = 0x0101010101010101, 0x8080808080808080
+
+// word returns eight bytes from text[i] on, the first as the lowest.
+func word(text string, i int) uint64 {
+	b := text[i : i+8]
+	return uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+		uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 }

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -82,7 +83,7 @@ func literalAt(text string, start int) (kind tokenKind, end int) {
 // itself, rather than the start of bare text such as 1,234.56 or "12 large".
 func (s *scanner) atomEnds(end int) bool {
 	c, within := byteAt(s.text, end), s.top.within
-	if within != 0 && (c == within || c == ',' && (within == ']' || byteAt(s.text, end+1)-1 < '0'-1)) {
+	if within != 0 && (c == within || c == '\n' || c == ',' && (within == ']' || byteAt(s.text, end+1)-1 < '0'-1)) {
 		return true
 	}
 	return s.atomEndsLoosely(end)
@@ -153,7 +154,7 @@ func (s *scanner) bare() bool {
 	}
 	text := trimSpace(s.text[start:s.pos])
 	switch {
-	case s.top.within == ']' && (strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") || strings.TrimSuffix(text, ".") == "etc"):
+	case s.top.within == ']' && s.standsForMembers(text, start):
 		return s.fail(Truncated, start, "members are left out")
 	case strings.HasSuffix(text, "'") || strings.Count(text, "(") != strings.Count(text, ")"):
 		return s.fail(Syntax, start, "text without quotes has an unmatched quote or parenthesis")
@@ -164,6 +165,18 @@ func (s *scanner) bare() bool {
 	}
 	s.repair(fixBareValue)
 	return true
+}
+
+var andSoOn = regexp.MustCompile(`(?i)^\(|\b(more|others|so on|so forth|etc|rest|remaining|omitted)\b`)
+
+// standsForMembers reports whether bare text in a list is a remark such as
+// "etc." or, after quoted members, "and many more".
+func (s *scanner) standsForMembers(text string, start int) bool {
+	if strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") || strings.TrimSuffix(text, ".") == "etc" {
+		return true
+	}
+	before := strings.TrimRight(s.text[:start], ", \t\r\n")
+	return strings.ContainsAny(before[len(before)-1:], `"'}`) && strings.ContainsAny(text, " (") && andSoOn.MatchString(text)
 }
 
 // passBare moves to the end of bare text.
@@ -185,6 +198,9 @@ func (s *scanner) passBare() bool {
 			case unknown:
 				if !s.whole {
 					return s.cutOff(s.top)
+				}
+				if i+1 == len(text) {
+					return true
 				}
 			}
 		case c == '}' || c == ']':

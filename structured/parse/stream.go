@@ -123,7 +123,8 @@ func (s *streamer) giveUp(pos int) bool {
 	s.snapshot()
 	// The search goes on only if it cannot land inside the value.
 	root := s.openings[0].frame
-	s.watching = s.shown != nil || root == nil || root.count > 0 && s.fault.kind != Missing
+	s.watching = s.shown != nil || len(s.openings) > 1 || root == nil || root.closer == 0 ||
+		root.count > 0 && punctuationAt(s.text, skipSpace(s.text, pos)) != root.closer
 	s.openings, s.top, s.pos = nil, &s.outside, pos
 	return true
 }

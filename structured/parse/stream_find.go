@@ -125,7 +125,7 @@ func (s *streamer) openRoot(c byte) bool {
 // enterRoot goes through wrappers and a list of one, as the finder would.
 func (s *streamer) enterRoot() verdict {
 	root := s.plan.root.deref()
-	keyed := root.kind == typemodel.Struct || root.tag != nil
+	keyed := root.isKeyed()
 	s.fault = fault{}
 	for range maxWrappers {
 		start, entered := s.mark(), false
@@ -134,7 +134,7 @@ func (s *streamer) enterRoot() verdict {
 		} else if c == '[' && keyed {
 			entered = s.open(c) && s.next() == member
 		}
-		if s.peek(); s.pos == len(s.text) || s.starved() {
+		if s.peek(); s.pos == len(s.text) && s.top != start.top || s.starved() {
 			return unknown
 		}
 		if !entered {

@@ -103,7 +103,7 @@ func (s *streamer) openValue(declared *node) verdict {
 	}
 	// One or two quotes may yet become three.
 	if rest := s.text[s.pos:]; !isContainer && len(rest) < 3 && strings.Trim(rest, style.open) == "" {
-		s.cutOff(nil)
+		s.unfinished()
 		return unknown
 	}
 	r := routeTo(declared)

@@ -1,0 +1,3 @@
+// Package parse compares structured/parse with JSON decoders, and measures how
+// its time grows on hostile and streamed replies.
+package parse
