@@ -2,10 +2,8 @@ package jsonschema
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 
 	engine "github.com/santhosh-tekuri/jsonschema/v6"
@@ -154,30 +152,4 @@ func countsOf(s *engine.Schema) map[string]*int {
 		"minProperties": s.MinProperties, "maxProperties": s.MaxProperties,
 		"minContains": s.MinContains, "maxContains": s.MaxContains,
 	}
-}
-
-// schemaError rewords an error of the engine's compiler as one stable line.
-func schemaError(err error) error {
-	text := err.Error()
-	if load, ok := errors.AsType[*engine.LoadURLError](err); ok {
-		text = fmt.Sprintf("%s: %v", load.URL, load.Err)
-	}
-	if invalid, ok := errors.AsType[*engine.SchemaValidationError](err); ok {
-		if cause, ok := errors.AsType[*engine.ValidationError](invalid.Err); ok {
-			v, location := firstViolation(cause), invalid.URL
-			for _, token := range v.path {
-				location = childLocation(location, token)
-			}
-			text = fmt.Sprintf("%s: %s%s", location, v.message(), v.formatCause())
-		}
-	}
-	return errors.New("bad schema: " + tidy(text))
-}
-
-var urlSecrets = regexp.MustCompile(`(://)[^\s/"@]*@|(\w)\?[^\s"#]*=[^\s"#]*`)
-
-// tidy removes our own base URL from text, and the credentials and query of any other.
-func tidy(text string) string {
-	text = strings.NewReplacer(mainURL+": ", "", mainURL, "", baseURL, "").Replace(text)
-	return urlSecrets.ReplaceAllString(text, "$1$2")
 }

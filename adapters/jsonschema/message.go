@@ -113,12 +113,3 @@ func brief(bound *big.Rat) string {
 	}
 	return new(big.Float).SetRat(bound).Text('g', 17)
 }
-
-// formatCause gives the engine's account of a bad format. It quotes the text,
-// so it is only for faults in a schema, such as a pattern that Go cannot match.
-func (v *violation) formatCause() string {
-	if k, ok := v.ErrorKind.(*kind.Format); ok {
-		return ": " + k.Err.Error()
-	}
-	return ""
-}

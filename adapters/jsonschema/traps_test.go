@@ -142,7 +142,7 @@ func TestBadSchemas(t *testing.T) {
 			`"type":"strin"`:                                                                "#/type",
 			`"multipleOf":0`:                                                                "must be greater than 0",
 			`"pattern":"(?=a)"`:                                                             "unsupported Perl syntax",
-			`"patternProperties":{"(":true}`:                                                "patternProperties",
+			`"patternProperties":{"(":true}`:                                                `"("`,
 			`"$ref":"#/nowhere"`:                                                            "not found",
 			`"title":"a","items":{"$ref":"#/title"}`:                                        "must be boolean or object",
 			`"minimum":1e1000001`:                                                           "(limit)",
