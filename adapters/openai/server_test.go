@@ -19,7 +19,7 @@ type verdict struct {
 }
 
 // TestRealServer checks the protocol against llama.cpp's server, with any model
-// whose context is under 100,000 tokens. The model may know nothing, so grammars
+// whose context is under 10,000 tokens. The model may know nothing, so grammars
 // and schemas decide what it says.
 func TestRealServer(t *testing.T) {
 	baseURL := os.Getenv("SURECALL_TEST_BASE_URL")
@@ -99,7 +99,7 @@ func TestRealServer(t *testing.T) {
 	})
 
 	t.Run("prompt too long", func(t *testing.T) {
-		_, err := on(dial(key, openai.Plain, forced)).Run(t.Context(), strings.Repeat("a ", 100_000))
+		_, err := on(dial(key, openai.Plain, forced)).Run(t.Context(), strings.Repeat("a ", 10_000))
 		if report.ClassOf(err) != report.Request || !strings.Contains(err.Error(), "too long") {
 			t.Errorf("got %v", err)
 		}
