@@ -96,6 +96,10 @@ func (n propNoise) write(v reflect.Value) string {
 	for i := range v.Len() {
 		members = append(members, n.write(v.Index(i)))
 	}
+	// One bare word in brackets reads as a remark, like [sic].
+	if len(members) == 1 && propWord.MatchString(members[0]) {
+		members[0] = n.quoted(members[0])
+	}
 	return n.join("[", members, "]")
 }
 
