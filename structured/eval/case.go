@@ -85,13 +85,13 @@ func (e *Expect[T]) mistake(t *typemodel.Type) (key string, err error) {
 		return "", errors.New("nothing is expected; give a value, fields, an outcome, a rule, an assertion or a latency")
 	}
 	if len(e.Fields) > 0 {
-		_, err = values.DiffAt(t, e.Value, e.Value, e.Fields, 0)
+		_, err = values.ShowAt(t, e.Value, e.Fields)
 	}
 	return "fields", err
 }
 
 // describe puts e in words.
-func (e *Expect[T]) describe() string {
+func (e *Expect[T]) describe(t *typemodel.Type) string {
 	var parts []string
 	add := func(on bool, format string, args ...any) {
 		if on {
@@ -100,8 +100,10 @@ func (e *Expect[T]) describe() string {
 	}
 	add(e.Outcome != "", "outcome %s", e.Outcome)
 	add(e.Rule != "", "rule %s fails", e.Rule)
-	add(e.Value != nil && len(e.Fields) == 0, "the whole value")
-	add(len(e.Fields) > 0, "fields %s", strings.Join(e.Fields, ", "))
+	if e.Value != nil {
+		shown, _ := values.ShowAt(t, e.Value, e.Fields) // mistake has checked the paths
+		parts = append(parts, shown...)
+	}
 	add(e.Tolerance > 0, "within %v", e.Tolerance)
 	add(len(e.Assert) > 0, "assert %s", names(e.Assert))
 	add(len(e.Check) > 0, "check %s", names(e.Check))

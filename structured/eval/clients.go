@@ -3,9 +3,6 @@ package eval
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -13,6 +10,7 @@ import (
 	"time"
 
 	"github.com/surecall/surecall/report"
+	"github.com/surecall/surecall/structured/eval/internal/values"
 	"github.com/surecall/surecall/structured/llm"
 	"github.com/surecall/surecall/timeout"
 )
@@ -35,9 +33,7 @@ func requestKey(req llm.Request, quoted string) string {
 		}
 		req.Messages[last].Parts = parts
 	}
-	h := sha256.New()
-	_ = json.NewEncoder(h).Encode(req) // a request is plain data
-	return hex.EncodeToString(h.Sum(nil)[:12])
+	return values.Hash(req)
 }
 
 // quotable returns the text of a client's error if a retry could quote it.

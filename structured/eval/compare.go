@@ -29,10 +29,6 @@ func (s *Suite[In, T]) fingerprintOf(exec *builder.Executor[In, T]) Fingerprint 
 	}
 }
 
-func (c *Case[In, T]) hash() string {
-	return values.Hash(c.Input, c.Expect.Value, c.Expect.describe())
-}
-
 // Compare puts the models of several results side by side, such as today's and
 // one from [ReadResult]. It refuses results whose fingerprints differ. A model
 // whose name is taken gets a number.

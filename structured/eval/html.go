@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -35,9 +36,27 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		"rounded":  rounded,
 		"plusOne":  func(i int) int { return i + 1 },
 		"sections": (*Result).sections,
+		"replies":  distinctReplies,
+		"lines":    strings.Lines,
 		"statuses": func() []Status { return []Status{Passed, NeedsReview, Failed, Stale} },
 	}).Parse(pageSource))
 })
+
+type shownReply struct{ Attempts, Text string }
+
+// distinctReplies shows once what several attempts in a row were told.
+func distinctReplies(replies []string) (shown []shownReply) {
+	for i, text := range replies {
+		switch number := strconv.Itoa(i + 1); {
+		case text == "":
+		case i > 0 && text == replies[i-1]:
+			shown[len(shown)-1].Attempts += ", " + number
+		default:
+			shown = append(shown, shownReply{number, text})
+		}
+	}
+	return shown
+}
 
 // writeHTML writes a page that loads nothing and runs no script but its own.
 func (r *Result) writeHTML(w io.Writer) error {

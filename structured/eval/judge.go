@@ -33,7 +33,7 @@ func (r *runner[In, T]) judge(c *Case[In, T], e execution[T]) (t Trial) {
 		return t
 	}
 	e.describe(&t)
-	judgeOutcome(&t, &c.Expect, &e)
+	r.judgeOutcome(&t, &c.Expect, &e)
 	if e.err == nil {
 		r.judgeValue(&t, &c.Expect, &e.Value)
 		// Removing a rule must not turn the answer that it caught into the right one.
@@ -68,10 +68,12 @@ func (e *execution[T]) describe(t *Trial) {
 	}
 }
 
-func judgeOutcome[T any](t *Trial, want *Expect[T], e *execution[T]) {
+func (r *runner[In, T]) judgeOutcome(t *Trial, want *Expect[T], e *execution[T]) {
 	rules, detail := failedRules(e.last().Err), ""
 	if e.err != nil {
-		detail = ": " + report.ErrorText(cmp.Or(e.last().Err, e.err))
+		// The function and the class are known, so the cause can come first.
+		text := strings.TrimPrefix(report.ErrorText(cmp.Or(e.last().Err, e.err)), "llm: "+r.Function.Name()+": ")
+		detail = ": " + strings.TrimPrefix(text, string(t.Class)+": ")
 	}
 	var flags []string
 	for _, check := range e.Report.Checks() {
@@ -111,11 +113,7 @@ func failedRules(err error) (rules []string) {
 
 func (r *runner[In, T]) judgeValue(t *Trial, want *Expect[T], got *T) {
 	if want.Value != nil {
-		paths := want.Fields
-		if len(paths) == 0 {
-			paths = []string{""}
-		}
-		differences, err := values.DiffAt(rootOf(r.Function.Shape()), want.Value, got, paths, want.Tolerance, r.CmpOptions...)
+		differences, err := values.DiffAt(rootOf(r.Function.Shape()), want.Value, got, want.Fields, want.Tolerance, r.CmpOptions...)
 		if err != nil {
 			t.fail("%v", err)
 		}

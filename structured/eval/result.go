@@ -26,7 +26,7 @@ type CaseResult struct {
 	Name        string    `json:"name"`
 	Description string    `json:"description,omitempty"`
 	Tags        []string  `json:"tags,omitempty"`
-	Expected    string    `json:"expected"` // in words
+	Expected    string    `json:"expected"`
 	Verdicts    []Verdict `json:"verdicts"`
 }
 

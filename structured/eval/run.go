@@ -64,7 +64,6 @@ type driver func(name string, models []Model, try func(Model) Verdict)
 type runner[In, T any] struct {
 	Suite[In, T]
 	cases       []Case[In, T]
-	hashes      []string // of the cases, taken before a pipeline can change an input
 	fingerprint Fingerprint
 
 	turn chan struct{} // held while a line of progress is written
@@ -95,11 +94,7 @@ func (s Suite[In, T]) prepare() (*runner[In, T], error) {
 			}
 		}
 	}
-	r := &runner[In, T]{Suite: s, cases: cases, fingerprint: s.fingerprintOf(exec), turn: make(chan struct{}, 1)}
-	for i := range cases {
-		r.hashes = append(r.hashes, cases[i].hash())
-	}
-	return r, nil
+	return &runner[In, T]{Suite: s, cases: cases, fingerprint: s.fingerprintOf(exec), turn: make(chan struct{}, 1)}, nil
 }
 
 func (s Suite[In, T]) run(ctx context.Context, drive driver) (*Result, error) {
@@ -109,23 +104,25 @@ func (s Suite[In, T]) run(ctx context.Context, drive driver) (*Result, error) {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	verdicts := make([][]Verdict, len(r.cases))
+	rows, hashes := make([]CaseResult, len(r.cases)), make([]string, len(r.cases))
 	inParallel(ctx, r.Parallel, len(r.cases), func(i int) {
-		c := &r.cases[i]
+		c, row := &r.cases[i], &rows[i]
+		*row = CaseResult{Name: c.Name, Description: c.Description, Tags: c.Tags, Expected: c.Expect.describe(rootOf(r.Function.Shape()))}
+		hashes[i] = values.Hash(c.Input, c.Expect.Value, row.Expected) // before a pipeline can change the input
 		drive(c.Name, r.Models, func(m Model) Verdict {
 			v, err := r.verdict(ctx, c, m)
 			if err != nil {
 				stop(err)
 			}
-			verdicts[i] = append(verdicts[i], v)
+			row.Verdicts = append(row.Verdicts, v)
 			return v
 		})
-		r.progress(c.Name, verdicts[i])
+		r.progress(c.Name, row.Verdicts)
 	})
 	if err := context.Cause(ctx); err != nil {
 		return nil, fmt.Errorf("eval: %w", err)
 	}
-	result := r.result(verdicts)
+	result := r.result(rows, hashes)
 	if len(result.Cases) == 0 {
 		return nil, errors.New("eval: go test's -run or -skip selects none of this suite's cases")
 	}
@@ -167,13 +164,12 @@ func (r *runner[In, T]) progress(name string, verdicts []Verdict) {
 }
 
 // result gathers the cases that ran.
-func (r *runner[In, T]) result(verdicts [][]Verdict) *Result {
+func (r *runner[In, T]) result(rows []CaseResult, hashes []string) *Result {
 	result := &Result{Version: resultVersion, Function: r.Function.Name(), Fingerprint: r.fingerprint}
 	ran := map[string]string{}
-	for i, c := range r.cases {
-		if len(verdicts[i]) > 0 {
-			ran[c.Name] = r.hashes[i]
-			result.Cases = append(result.Cases, CaseResult{c.Name, c.Description, c.Tags, c.Expect.describe(), verdicts[i]})
+	for i, row := range rows {
+		if len(row.Verdicts) > 0 {
+			ran[row.Name], result.Cases = hashes[i], append(result.Cases, row)
 		}
 	}
 	result.Fingerprint.Cases = values.Hash(ran)

@@ -38,9 +38,11 @@ func clipped(s string, most int) string {
 	return s
 }
 
+// rounded keeps three digits.
 func rounded(d time.Duration) time.Duration {
-	if d >= 100*time.Millisecond {
-		return d.Round(time.Millisecond)
+	unit := time.Microsecond
+	for d >= 1000*unit && unit < time.Second {
+		unit *= 10
 	}
-	return d.Round(time.Microsecond)
+	return d.Round(unit)
 }

@@ -52,7 +52,8 @@ func write(w io.Writer, v reflect.Value, open map[reference]bool) {
 	case kind == reflect.String:
 		fmt.Fprintf(w, "%d:%s", v.Len(), v.String())
 	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
-		fmt.Fprintf(w, "%d:%s", v.Len(), v.Bytes())
+		fmt.Fprint(w, v.Len(), ":")
+		_, _ = w.Write(v.Bytes()) // a hash takes every write
 	case kind == reflect.Interface && !v.IsNil():
 		fmt.Fprint(w, v.Elem().Type().Name())
 		fallthrough

@@ -1,12 +1,13 @@
 package values
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 
-	"github.com/google/go-cmp/cmp"
+	gocmp "github.com/google/go-cmp/cmp"
 
 	"github.com/surecall/surecall/internal/typemodel"
 )
@@ -14,22 +15,44 @@ import (
 // DiffAt is [Diff] for some paths inside two values that t describes. A list
 // that a path goes through must have the same length in both. The error says
 // that a path leads nowhere in want.
-func DiffAt[T any](t *typemodel.Type, want, got *T, paths []string, tolerance float64, opts ...cmp.Option) ([]Difference, error) {
-	w := walker{opts: options(tolerance, opts), seen: map[Difference]bool{}}
+func DiffAt[T any](t *typemodel.Type, want, got *T, paths []string, tolerance float64, opts ...gocmp.Option) ([]Difference, error) {
+	var w walker
+	all := options(tolerance, opts)
+	w.reach = func(path string, want, got any) { w.note(diff(path, want, got, all)...) }
+	err := w.walkAll(t, want, got, paths)
+	return w.found, err
+}
+
+// ShowAt returns the parts of value at the paths, each as "path = JSON".
+func ShowAt[T any](t *typemodel.Type, value *T, paths []string) (parts []string, err error) {
+	w := walker{reach: func(path string, part, _ any) {
+		parts = append(parts, cmp.Or(path, "value")+" = "+Show(part, ""))
+	}}
+	err = w.walkAll(t, value, value, paths)
+	return parts, err
+}
+
+// walkAll takes no paths to mean the whole value.
+func (w *walker) walkAll(t *typemodel.Type, want, got any, paths []string) error {
+	if len(paths) == 0 {
+		paths = []string{""}
+	}
+	w.seen = map[Difference]bool{}
 	for _, path := range paths {
 		steps, err := parsePath(path)
 		if err == nil {
 			err = w.walk(t, reflect.ValueOf(want).Elem(), reflect.ValueOf(got).Elem(), "", steps)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	return w.found, nil
+	return nil
 }
 
+// A walker follows paths through two values at once.
 type walker struct {
-	opts  cmp.Options
+	reach func(path string, want, got any)
 	found []Difference
 	seen  map[Difference]bool
 }
@@ -52,7 +75,7 @@ func (w *walker) walk(t *typemodel.Type, want, got reflect.Value, path string, s
 		w.note(differ(path, want, got))
 		return nil
 	case len(steps) == 0:
-		w.note(diff(path, want.Interface(), got.Interface(), w.opts)...)
+		w.reach(path, want.Interface(), got.Interface())
 		return nil
 	}
 	s, rest := steps[0], steps[1:]

@@ -1,0 +1,14 @@
+version: 1
+prompt: fc1f0efe80c01936224d4db1
+schema: "8c55dff4bf1ef3a92ca88197"
+runs:
+  - calls:
+      - request: de82a6f384304bc3154ed58e
+        elapsed: "250ms"
+        reply:
+          text: |-
+            {"shop": "Cafe", "total": 2000}
+          stop: complete
+          usage:
+            input_tokens: 10
+            output_tokens: 3
