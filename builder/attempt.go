@@ -6,6 +6,7 @@ import (
 
 	"github.com/surecall/surecall/fallback"
 	"github.com/surecall/surecall/hedge"
+	"github.com/surecall/surecall/internal/calllog"
 	"github.com/surecall/surecall/internal/flagged"
 	"github.com/surecall/surecall/internal/live"
 	"github.com/surecall/surecall/internal/nesting"
@@ -32,16 +33,19 @@ func (e *Executor[In, T]) attempt(ctx context.Context, in In, c *fallback.Candid
 		ctx = e.begin(ctx, r.event(report.AttemptStarted).Event)
 		defer func() { e.emit(ctx, r.ended(report.AttemptSucceeded, report.AttemptFailed)) }()
 	}
-	r.log = report.NewCallLog(ctx)
+	if calllog.Wanted {
+		r.log = calllog.New(ctx)
+		ctx = r.log
+	}
 	if c == &e.primary {
-		value, err = e.guarded(r.log, in, r)
+		value, err = e.guarded(ctx, in, r)
 	} else {
-		value, err = e.try(r.log, in, c, r)
+		value, err = e.try(ctx, in, c, r)
 	}
 	r.Duration = time.Since(r.StartedAt)
-	r.log.MoveTo(&r.Attempt)
+	r.collect()
 	if r.conclude(err); r.Status == report.Failed {
-		e.rejected(r.log, in, value, r)
+		e.rejected(ctx, in, value, r)
 	}
 	return value, err
 }

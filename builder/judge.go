@@ -32,7 +32,7 @@ func evidencePolicy(p retry.Policy) retry.Policy {
 
 // verify runs each piece of evidence, with retries of its own.
 func (e *Executor[In, T]) verify(ctx context.Context, in In, value T, r *record) error {
-	r.log.MoveTo(&r.Attempt)
+	r.collect()
 	ctx = live.Mute(retry.WithPrevious(ctx, nil))
 	for _, evidence := range e.evidence {
 		loop := retry.Loop{Policy: &e.evidenceRetry}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/surecall/surecall/internal/calllog"
 	"github.com/surecall/surecall/internal/flagged"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/validate"
@@ -12,9 +13,10 @@ import (
 // A record is an attempt in the making. Only its own goroutine touches it.
 type record struct {
 	report.Attempt
-	offset   time.Duration // from the start of the execution
-	log      *report.CallLog
-	produced bool // the call returned a value, whatever became of it
+	offset    time.Duration // from the start of the execution
+	log       *calllog.Log
+	collected bool
+	produced  bool // the call returned a value, whatever became of it
 }
 
 // open starts an attempt of an execution that began at origin.
@@ -24,6 +26,19 @@ func (r *record) open(number int, origin time.Time) {
 		r.offset = time.Since(origin)
 		r.StartedAt = origin.Add(r.offset)
 	}
+}
+
+// collect takes the model calls made so far. Only the first time gives the
+// attempt its reply: a model that then checks the value does not replace it.
+func (r *record) collect() {
+	if r.log == nil {
+		return
+	}
+	calls, reply := r.log.Take()
+	if reply != "" && !r.collected {
+		r.SetRawReply(reply)
+	}
+	r.Calls, r.collected = append(r.Calls, calls...), true
 }
 
 func (r *record) conclude(err error) {

@@ -58,6 +58,9 @@ func (a Attempt) RawReply() string {
 	return RawReplyOf(a.Err)
 }
 
+// SetRawReply keeps a model's reply for [Attempt.RawReply]. It is for executors.
+func (a *Attempt) SetRawReply(reply string) { a.reply = &reply }
+
 // Usage returns the tokens that the attempt used.
 func (a Attempt) Usage() Usage {
 	var total Usage

@@ -17,6 +17,7 @@ import (
 	"github.com/surecall/surecall/breaker"
 	"github.com/surecall/surecall/builder"
 	"github.com/surecall/surecall/report"
+	"github.com/surecall/surecall/structured/llm"
 	"github.com/surecall/surecall/validate"
 )
 
@@ -62,7 +63,7 @@ func TestPolicyEventsAreCounted(t *testing.T) {
 // model is an operation that records a call to the named model.
 func model(name string, usage report.Usage, err error, repairs ...report.Repair) operation {
 	return func(ctx context.Context, _ string) (string, error) {
-		report.RecordCall(ctx, report.ModelCall{Provider: "p", Model: name, FinishReason: "stop", Usage: usage, Repairs: repairs}, "")
+		llm.RecordCall(ctx, report.ModelCall{Provider: "p", Model: name, FinishReason: "stop", Usage: usage, Repairs: repairs}, "")
 		return "ok", err
 	}
 }

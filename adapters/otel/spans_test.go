@@ -17,6 +17,7 @@ import (
 	"github.com/surecall/surecall/hedge"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/retry"
+	"github.com/surecall/surecall/structured/llm"
 	"github.com/surecall/surecall/validate"
 )
 
@@ -153,7 +154,7 @@ func TestNoTextOfTheCallIsExported(t *testing.T) {
 	withRig(t, func(r *rig) {
 		const secret = "hunter2"
 		op := script().Fail(errors.New(secret)).Run(func(ctx context.Context, _ string) (string, error) {
-			report.RecordCall(ctx, report.ModelCall{Model: "m", Repairs: []report.Repair{{Kind: "fence", Path: secret}}}, secret)
+			llm.RecordCall(ctx, report.ModelCall{Model: "m", Repairs: []report.Repair{{Kind: "fence", Path: secret}}}, secret)
 			return secret, nil
 		})
 		never := func(string) bool { return false }

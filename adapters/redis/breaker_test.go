@@ -51,7 +51,7 @@ func breakerReaches(t *testing.T, b *breaker.Breaker, state breaker.State, force
 
 func TestBreakerOpenedByOneProcessStopsThreeOthers(t *testing.T) {
 	if parent := redistest.AsChild(); parent != nil {
-		b, _ := shareBreaker(t, redistest.Client(t, parent.Arg), breaker.Config{})
+		b, _ := shareBreaker(t, newClient(t, parent.Arg), breaker.Config{})
 		parent.Send("ready")
 		for order := parent.Receive(); order != "exit"; order = parent.Receive() {
 			switch order {
@@ -98,7 +98,7 @@ func TestBreakerOpenedByOneProcessStopsThreeOthers(t *testing.T) {
 }
 
 func TestOpeningLastsAsLongAsItsAuthorSaid(t *testing.T) {
-	client := redistest.Client(t, startShareServer(t).Addr)
+	client := newClient(t, startShareServer(t).Addr)
 	quick, _ := shareBreaker(t, client, breaker.Config{RecoveryTimeout: time.Nanosecond})
 	patient, shared := shareBreaker(t, client, breaker.Config{RecoveryTimeout: time.Hour})
 	breakerCall(patient, errBreakerTest)
@@ -114,7 +114,7 @@ func TestOpeningLastsAsLongAsItsAuthorSaid(t *testing.T) {
 }
 
 func TestOneProbeClosesEveryBreaker(t *testing.T) {
-	client := redistest.StartCluster(t)
+	client := startCluster(t)
 	cfg := breaker.Config{RecoveryTimeout: 600 * time.Millisecond}
 	prober, _ := shareBreaker(t, client, cfg)
 	idle, _ := shareBreaker(t, client, cfg)
@@ -129,7 +129,7 @@ func TestOneProbeClosesEveryBreaker(t *testing.T) {
 }
 
 func TestForcedStateOutlastsTheProcessThatSetIt(t *testing.T) {
-	client := redistest.Client(t, startShareServer(t).Addr)
+	client := newClient(t, startShareServer(t).Addr)
 	for _, step := range []struct {
 		act  func(*breaker.Breaker)
 		want bool
@@ -156,7 +156,7 @@ func TestCutOffBreakerGoesOnAloneAndDoesNotOverruleTheOthers(t *testing.T) {
 	server := startShareServer(t)
 	for name, forced := range map[string]bool{"opened": false, "forced": true} {
 		client := newStallingClient(t, server.Addr)
-		other, shared := shareBreaker(t, redistest.Client(t, server.Addr), breaker.Config{Name: name, RecoveryTimeout: time.Hour})
+		other, shared := shareBreaker(t, newClient(t, server.Addr), breaker.Config{Name: name, RecoveryTimeout: time.Hour})
 		cutOff, _ := shareBreaker(t, client, breaker.Config{Name: name, RecoveryTimeout: 1}, redis.OutageAfter(100*time.Millisecond))
 
 		resume := client.stall(t)
@@ -183,8 +183,8 @@ func TestVerdictReachedWhileRedisIsDownIsSentLater(t *testing.T) {
 	server := startShareServer(t)
 	server.Stop()
 	cfg, soon := breaker.Config{RecoveryTimeout: time.Hour}, redis.OutageAfter(200*time.Millisecond)
-	one, _ := shareBreaker(t, redistest.Client(t, server.Addr), cfg, soon)
-	other, _ := shareBreaker(t, redistest.Client(t, server.Addr), cfg, soon)
+	one, _ := shareBreaker(t, newClient(t, server.Addr), cfg, soon)
+	other, _ := shareBreaker(t, newClient(t, server.Addr), cfg, soon)
 	if !breakerCall(one, errBreakerTest) || breakerCall(one, nil) || !breakerCall(other, nil) || !one.Local() {
 		t.Fatal("the breakers do not work alone, or do not say so")
 	}
@@ -206,7 +206,7 @@ func TestSuccessMakesNoRoundTrip(t *testing.T) {
 }
 
 func TestSharedBreakerReadsFormat1(t *testing.T) {
-	client := redistest.Client(t, startShareServer(t).Addr)
+	client := newClient(t, startShareServer(t).Addr)
 	loadShareFixture(t, client, "breaker-v1.json")
 	for name, want := range map[string]breaker.State{"forced": breaker.Open, "open": breaker.Open, "lapsed": breaker.Closed, "closed": breaker.Closed} {
 		b, _ := shareBreaker(t, client, breaker.Config{Name: name})

@@ -51,7 +51,7 @@ func rateRefusal(t *testing.T, rate *limit.Rate, cost int) (wait time.Duration) 
 func TestFourProcessesStayWithinOneRate(t *testing.T) {
 	const perSecond, burst, each = 200, 20, 100
 	if parent := redistest.AsChild(); parent != nil {
-		rate := newRate(t, redistest.Client(t, parent.Arg), limit.RateConfig{Limit: perSecond, Burst: burst})
+		rate := newRate(t, newClient(t, parent.Arg), limit.RateConfig{Limit: perSecond, Burst: burst})
 		parent.Send("ready")
 		parent.Receive()
 		var wg sync.WaitGroup
@@ -95,7 +95,7 @@ func TestFourProcessesStayWithinOneRate(t *testing.T) {
 }
 
 func TestSharedRateCountsCostsAndRefusesWithoutTaking(t *testing.T) {
-	client := redistest.StartCluster(t)
+	client := startCluster(t)
 	cfg := limit.RateConfig{Name: "a}{b", Limit: 100, Per: 100 * time.Hour}
 	one, other := newRate(t, client, cfg), newRate(t, client, cfg)
 	if rateGrant(t, one, 60).Local {
@@ -121,7 +121,7 @@ func TestSharedRateCountsCostsAndRefusesWithoutTaking(t *testing.T) {
 }
 
 func TestSharedRateReadsFormat1(t *testing.T) {
-	client := redistest.Client(t, startShareServer(t).Addr)
+	client := newClient(t, startShareServer(t).Addr)
 	loadShareFixture(t, client, "rate-v1.json") // dated ahead, as when the server's clock steps back
 	if wait := rateRefusal(t, newRate(t, client, limit.RateConfig{Limit: 1, NoWait: true}), 1); wait != 2500*time.Millisecond {
 		t.Errorf("wait %v, want 2.5s", wait)
@@ -130,7 +130,7 @@ func TestSharedRateReadsFormat1(t *testing.T) {
 
 func TestSharedRateIsDividedWhileRedisIsDown(t *testing.T) {
 	server := startShareServer(t)
-	client := redistest.Client(t, server.Addr)
+	client := newClient(t, server.Addr)
 	cfg := limit.RateConfig{Limit: 100, Per: 100 * time.Hour}
 	var outages atomic.Int64
 	rate := newRate(t, client, cfg, redis.OnOutage(func(error) { outages.Add(1) }))

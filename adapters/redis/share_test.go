@@ -98,7 +98,7 @@ func TestSharingNamesEveryMistake(t *testing.T) {
 }
 
 func TestSharedRecordOfALaterFormatIsLeftAlone(t *testing.T) {
-	client := redistest.Client(t, startShareServer(t).Addr)
+	client := newClient(t, startShareServer(t).Addr)
 	keys := []string{"surecall:rate:{api}", "surecall:breaker:{api}"}
 	for _, key := range keys {
 		client.HSet(t.Context(), key, "v", "2")
@@ -126,7 +126,7 @@ func TestSharedRecordOfALaterFormatIsLeftAlone(t *testing.T) {
 
 func TestReportSaysWhenSharedStateWasLocal(t *testing.T) {
 	server := startShareServer(t)
-	client := redistest.Client(t, server.Addr)
+	client := newClient(t, server.Addr)
 	b, _ := shareBreaker(t, client, breaker.Config{})
 	echo := builder.New[int](func(_ context.Context, n int) (int, error) { return n, nil })
 	executors := []*builder.Executor[int, int]{

@@ -40,7 +40,7 @@ func storeReplica(t *testing.T, parent *redistest.Parent) {
 		return value, err
 	}).Named("charge").WithRetries(2).WithIdempotency(idempotency.Policy[string]{
 		Key: func(key string) string { return key }, TTL: time.Hour,
-		Store: openStore(t, redistest.Client(t, addr), redis.StoreConfig{}),
+		Store: openStore(t, newClient(t, addr), redis.StoreConfig{}),
 	}).MustBuild()
 
 	for batch := parent.Receive(); batch != "exit"; batch = parent.Receive() {

@@ -72,7 +72,7 @@ func TestStoreWhenRepliesAreLost(t *testing.T) {
 	})
 	t.Run("a resent release spares the next execution", func(t *testing.T) {
 		addr := redistest.Start(t).Addr
-		other := storeGroup(t, redistest.Client(t, addr), redis.StoreConfig{})
+		other := storeGroup(t, newClient(t, addr), redis.StoreConfig{})
 		storeCall(t, other, report.Executed, nil)
 		var lost atomic.Bool
 		g := storeGroup(t, deafClient(t, addr, 0, func() bool {

@@ -70,9 +70,9 @@ func storeRefuses(t *testing.T, g *idempotency.Group[string, string], want strin
 func TestStoreConforms(t *testing.T) {
 	t.Parallel()
 	config := redis.StoreConfig{Lease: 2 * time.Second, Timeout: 20 * time.Second}
-	single := redistest.Client(t, redistest.Start(t, "--appendonly", "no").Addr)
+	single := newClient(t, redistest.Start(t, "--appendonly", "no").Addr)
 	errs := make(chan error, 2)
-	for _, client := range []goredis.UniversalClient{single, redistest.StartCluster(t)} {
+	for _, client := range []goredis.UniversalClient{single, startCluster(t)} {
 		store := openStore(t, client, config)
 		go func() { errs <- storetest.TestStore(t.Context(), store) }()
 	}
@@ -87,7 +87,7 @@ func TestStoreConforms(t *testing.T) {
 }
 
 func TestStoreConfig(t *testing.T) {
-	client := redistest.Client(t, "unused")
+	client := newClient(t, "unused")
 	for _, c := range []redis.StoreConfig{{Lease: -1}, {Timeout: -1}} {
 		if _, err := redis.NewStore(client, c); err == nil {
 			t.Errorf("%+v was accepted", c)
@@ -101,7 +101,7 @@ func TestStoreConfig(t *testing.T) {
 func TestStoreOutage(t *testing.T) {
 	t.Parallel()
 	server := redistest.Start(t)
-	g := storeGroup(t, redistest.Client(t, server.Addr), redis.StoreConfig{})
+	g := storeGroup(t, newClient(t, server.Addr), redis.StoreConfig{})
 	if res := storeCall(t, g, report.Executed, server.Stop); !errors.Is(res.Unrecorded, idempotency.ErrUnavailable) {
 		t.Errorf("Unrecorded = %v", res.Unrecorded)
 	}
@@ -112,7 +112,7 @@ func TestStoreOutage(t *testing.T) {
 }
 
 func TestStoreRefusesWhenRedisIsSilentOrFull(t *testing.T) {
-	client := redistest.Client(t, redistest.Start(t).Addr)
+	client := newClient(t, redistest.Start(t).Addr)
 	g := storeGroup(t, client, redis.StoreConfig{})
 	storeCall(t, g, report.Executed, nil)
 	client.ConfigSet(t.Context(), "maxmemory", "1")
@@ -130,7 +130,7 @@ func TestStoreRefusesWhenRedisIsSilentOrFull(t *testing.T) {
 }
 
 func TestStoreRestoresALostRecord(t *testing.T) {
-	client := redistest.Client(t, redistest.Start(t).Addr)
+	client := newClient(t, redistest.Start(t).Addr)
 	g := storeGroup(t, client, redis.StoreConfig{Lease: 200 * time.Millisecond})
 	storeCall(t, g, report.Executed, func() {
 		client.FlushAll(t.Context())
@@ -141,7 +141,7 @@ func TestStoreRestoresALostRecord(t *testing.T) {
 }
 
 func TestStoreLeavesOtherVersionsAlone(t *testing.T) {
-	client := redistest.Client(t, redistest.Start(t).Addr)
+	client := newClient(t, redistest.Start(t).Addr)
 	g := storeGroup(t, client, redis.StoreConfig{})
 	storeCall(t, g, report.Executed, nil)
 	client.HSet(t.Context(), client.RandomKey(t.Context()).Val(), "version", 2)
@@ -165,7 +165,7 @@ func TestStoreReadsVersion1(t *testing.T) {
 	}
 	want := receipt{12.5, time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC), []string{"tea"}}
 	flag := validate.Failure("plausible", "too dear").At("Total")
-	client := redistest.Client(t, redistest.Start(t).Addr)
+	client := newClient(t, redistest.Start(t).Addr)
 	g, err := idempotency.New[receipt]("billing/charge", idempotency.Policy[payment]{
 		Key: func(p payment) string { return p.ID }, TTL: time.Hour, Store: openStore(t, client, redis.StoreConfig{})})
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/failsafe-go/failsafe-go/hedgepolicy"
 	"github.com/failsafe-go/failsafe-go/ratelimiter"
 	"github.com/failsafe-go/failsafe-go/retrypolicy"
+	goredis "github.com/redis/go-redis/v9"
 
 	"github.com/surecall/surecall/adapters/redis"
 	"github.com/surecall/surecall/breaker"
@@ -122,7 +123,9 @@ func BenchmarkFailureRateBreaker(b *testing.B) {
 // that is not. failsafe-go has no shared state, so its breaker is a local one.
 func BenchmarkSharedBreaker(b *testing.B) {
 	shared := must(breaker.New(breaker.Config{Name: "service"}))
-	defer must(redis.ShareBreaker(redistest.Client(b, redistest.Start(b).Addr), shared, redis.OutageAfter(time.Minute))).Close()
+	client := goredis.NewClient(&goredis.Options{Addr: redistest.Start(b).Addr})
+	defer client.Close()
+	defer must(redis.ShareBreaker(client, shared, redis.OutageAfter(time.Minute))).Close()
 	do := func(cb *breaker.Breaker) call { return builder.New[int](service).WithBreaker(cb).MustBuild().Do }
 	compare(b, []contender{
 		{"surecall-do", do(shared)},

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
 	"go.uber.org/goleak"
 
@@ -23,7 +24,7 @@ func TestMain(m *testing.M) {
 
 func TestChildWriteSurvivesRestart(t *testing.T) {
 	if parent := redistest.AsChild(); parent != nil {
-		parent.Send(redistest.Client(t, parent.Arg).Set(t.Context(), "k", parent.Receive(), 0).Val())
+		parent.Send(connect(t, parent.Arg).Set(t.Context(), "k", parent.Receive(), 0).Val())
 		return
 	}
 	server := redistest.Start(t)
@@ -34,19 +35,15 @@ func TestChildWriteSurvivesRestart(t *testing.T) {
 	}
 	child.Wait()
 	server.Restart()
-	if got, err := redistest.Client(t, server.Addr).Get(t.Context(), "k").Result(); got != "kept" {
+	if got, err := connect(t, server.Addr).Get(t.Context(), "k").Result(); got != "kept" {
 		t.Errorf("after a restart: %q, %v", got, err)
 	}
 }
 
-func TestClusterRefusesKeysAcrossSlots(t *testing.T) {
-	client := redistest.StartCluster(t)
-	if err := client.Eval(t.Context(), "return 1", []string{"{a}1", "{a}2"}).Err(); err != nil {
-		t.Errorf("one slot: %v", err)
-	}
-	if err := client.Eval(t.Context(), "return 1", []string{"a", "b"}).Err(); err == nil {
-		t.Error("two slots were accepted")
-	}
+func connect(t *testing.T, addr string) *redis.Client {
+	client := redis.NewClient(&redis.Options{Addr: addr})
+	t.Cleanup(func() { _ = client.Close() })
+	return client
 }
 
 // A witness notes how a helper ended its test, instead of ending the real one.
@@ -119,13 +116,4 @@ func TestRestartWithoutItsDirectoryFails(t *testing.T) {
 		}
 		server.Restart()
 	})
-}
-
-func ExampleAsChild() {
-	os.Setenv("REDISTEST_CHILD", "127.0.0.1:12345") // as Spawn does
-	defer os.Unsetenv("REDISTEST_CHILD")
-	if parent := redistest.AsChild(); parent != nil {
-		parent.Send("connected to " + parent.Arg)
-	}
-	// Output: redistest: connected to 127.0.0.1:12345
 }

@@ -15,8 +15,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	goredis "github.com/redis/go-redis/v9"
 )
 
 // patience bounds every wait. It only matters when a test is about to fail.
@@ -111,30 +109,6 @@ func (s *Server) Restart() {
 	if err := s.launch(); err != nil {
 		s.t.Fatal(err)
 	}
-}
-
-// Client returns a client with go-redis's defaults, closed when the test ends.
-func Client(t testing.TB, addr string) *goredis.Client {
-	client := goredis.NewClient(&goredis.Options{Addr: addr})
-	t.Cleanup(func() { _ = client.Close() })
-	return client
-}
-
-// StartCluster starts a cluster of one node that serves every slot, and returns
-// a client of it. Such a node refuses a script whose keys span slots.
-func StartCluster(t testing.TB) *goredis.ClusterClient {
-	t.Helper()
-	s := Start(t, "--cluster-enabled", "yes", "--cluster-announce-ip", "127.0.0.1")
-	node := Client(t, s.Addr)
-	if err := node.Do(t.Context(), "CLUSTER", "ADDSLOTSRANGE", 0, 16383).Err(); err != nil {
-		t.Fatal(err)
-	}
-	Eventually(t, "the cluster to come up", func() bool {
-		return strings.Contains(node.ClusterInfo(t.Context()).Val(), "cluster_state:ok")
-	})
-	client := goredis.NewClusterClient(&goredis.ClusterOptions{Addrs: []string{s.Addr}})
-	t.Cleanup(func() { _ = client.Close() })
-	return client
 }
 
 // Eventually polls until ok holds, for what happens on a server's own clock.

@@ -25,7 +25,7 @@ func version1(t *testing.T) suite {
 		Pipeline: func(client llm.Client) chain {
 			return builder.New[Bill](func(ctx context.Context, in Scan) (Bill, error) {
 				reply, err := client.Complete(ctx, llm.Request{Messages: []llm.Message{{Role: llm.User, Parts: []llm.Part{{Text: in.Text}}}}})
-				if report.RecordCall(ctx, report.ModelCall{Usage: reply.Usage}, reply.Text); err != nil {
+				if llm.RecordCall(ctx, report.ModelCall{Usage: reply.Usage}, reply.Text); err != nil {
 					return Bill{}, err
 				}
 				return parser.Do(ctx, reply.Text)

@@ -42,9 +42,9 @@ func (f *Function[In, T]) call(ctx context.Context, client Client, in In) (value
 	last := &calls[len(calls)-1]
 	last.Repairs = append(last.Repairs, res.Repairs...)
 	raw := cmp.Or(reply.Text, report.RawReplyOf(err))
-	report.RecordCall(ctx, calls[0], raw)
+	RecordCall(ctx, calls[0], raw)
 	for _, fixup := range calls[1:] {
-		report.RecordCall(ctx, fixup, "") // the attempt's raw reply stays the first
+		RecordCall(ctx, fixup, "") // the attempt's raw reply stays the first
 	}
 
 	if err != nil {

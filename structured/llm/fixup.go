@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/surecall/surecall/internal/calllog"
 	"github.com/surecall/surecall/internal/option"
 	"github.com/surecall/surecall/internal/reasoning"
 	"github.com/surecall/surecall/report"
@@ -53,7 +54,7 @@ func ModelFixup(client Client) Fixup {
 			},
 			Output: u.output,
 		})
-		report.RecordCall(ctx, describe(reply), reply.Text)
+		RecordCall(ctx, describe(reply), reply.Text)
 		if err = cmp.Or(err, stopError(reply)); err != nil {
 			return "", err
 		}
@@ -100,26 +101,15 @@ func (f *Function[In, T]) fix(ctx context.Context, failure error, calls *[]repor
 // try calls the fixup once. Whatever model calls it records are caught and
 // marked; one that records none is listed all the same.
 func (s *fixupStep) try(ctx context.Context, u Unreadable, calls *[]report.ModelCall) (string, error) {
-	log := report.NewCallLog(unlogged{retry.WithPrevious(ctx, nil)})
+	log := calllog.Private(retry.WithPrevious(ctx, nil))
 	text, err := s.fix(log, u)
-	var made report.Attempt
-	if log.MoveTo(&made); len(made.Calls) == 0 {
-		made.Calls = []report.ModelCall{{}}
+	made, _ := log.Take()
+	if len(made) == 0 {
+		made = []report.ModelCall{{}}
 	}
-	for _, call := range made.Calls {
+	for _, call := range made {
 		call.Fixup = true
 		*calls = append(*calls, call)
 	}
 	return text, err
-}
-
-// unlogged hides the attempts around it from [report.RecordCall].
-type unlogged struct{ context.Context }
-
-func (c unlogged) Value(key any) any {
-	v := c.Context.Value(key)
-	if _, ok := v.(*report.CallLog); ok {
-		return nil
-	}
-	return v
 }
