@@ -31,8 +31,9 @@ type search struct {
 	tried      span  // that attempt
 	other      fault // why something else is not the answer
 	around     repairSet
-	unclosed   int    // brackets opened in prose
-	afterStray int    // the end of the last closing bracket in prose
+	unclosed   int // brackets opened in prose
+	afterStray int // the end of the last closing bracket that matched none
+	lastOpener byte
 	edge       int    // where the last fence or block of reasoning ended
 	visible    []span // prose in which a scalar may stand, up to hiddenTo
 	hiddenTo   int
@@ -166,18 +167,13 @@ func fenceEnd(text string, i int) (end int, named bool) {
 	return end, end > i
 }
 
-// hide keeps a part of the text from the search for a scalar.
-func (f *finder) hide(start, end int) {
-	if start > f.hiddenTo && f.plan.root.deref().isScalar() {
-		f.visible = append(f.visible, span{f.hiddenTo, start})
-	}
-	f.hiddenTo = end
-}
-
 // strayCloser passes a closing bracket in prose. After an answer, one that
 // nothing opened shows that the answer was closed too early.
 func (f *finder) strayCloser(c byte) {
 	smiley := strings.HasSuffix(f.text[:f.pos], " :") || strings.HasSuffix(f.text[:f.pos], ":-")
+	if f.unclosed == 0 || c != f.lastOpener+2 {
+		f.afterStray = f.pos + 1
+	}
 	switch {
 	case f.unclosed > 0:
 		f.unclosed--
@@ -185,7 +181,6 @@ func (f *finder) strayCloser(c byte) {
 		f.refuse(fault{kind: Syntax, offset: f.pos, reason: earlyCloser})
 	}
 	f.passProse(f.pos + 1)
-	f.afterStray = f.pos
 }
 
 const earlyCloser = "the value goes on after its closing bracket"

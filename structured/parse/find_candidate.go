@@ -16,7 +16,7 @@ func (f *finder) candidate(c byte) {
 		f.proseBracket(f.pos, f.pos)
 		return
 	case f.echo.body != "" && strings.HasPrefix(rest, f.echo.body):
-		f.hide(f.pos, f.pos+len(f.echo.body))
+		f.hideLines(f.pos, f.pos+len(f.echo.body))
 		f.passProse(f.pos + len(f.echo.body))
 		return
 	case isEscaped(rest):
@@ -33,7 +33,10 @@ func (f *finder) candidate(c byte) {
 	case f.log.dropped > start.tally.dropped && isSchema(rest):
 		f.rewind(start)
 		f.passProse(read.end)
-	case f.isLostMember(read.start):
+	case f.isErrorReport(read.start):
+		f.rewind(start)
+		f.dismiss(read, fault{kind: NoValue, offset: read.start, reason: "the reply reports an error"})
+	case f.isLostMember(read):
 		f.refuse(fault{kind: Syntax, offset: read.start, reason: "the value is a member of something that cannot be read"})
 	case c == '[' && !f.standsAsList(read), read.end-read.start == len("{}") && f.placeOf(read.start) == inSentence:
 		// "Or rather [1, 3]" is no answer, but it casts doubt on one.
@@ -44,7 +47,7 @@ func (f *finder) candidate(c byte) {
 		f.passProse(read.end)
 	default:
 		ended := f.passTail(c)
-		f.hide(read.start, f.pos)
+		f.hideLines(read.start, f.pos)
 		f.accept(start, at)
 		if !ended {
 			f.refuse(f.fault)
@@ -111,7 +114,7 @@ func (f *finder) reject(start mark, c byte) {
 		where.end = outlineEnd(f.text, where.start, where.start)
 	}
 	if f.echo.matches(f.text, where) {
-		f.hide(where.start, where.end)
+		f.hideLines(where.start, where.end)
 		f.passProse(where.end)
 		f.backTo(where.end, reached)
 		return
@@ -120,7 +123,7 @@ func (f *finder) reject(start mark, c byte) {
 		where.end = outlineEnd(f.text, where.start, f.beforeReasoningEnd(where.start, reached))
 	}
 	if cut && reached == len(f.text) || f.isAttempt(where, c) {
-		f.hide(where.start, where.end)
+		f.hideLines(where.start, where.end)
 		f.failedAttempt(where, why)
 		f.passProse(where.end)
 	} else {
@@ -148,13 +151,14 @@ func (f *finder) dismiss(where span, why fault) {
 	if f.other.kind == "" {
 		f.other = why
 	}
-	f.hide(where.start, where.end)
+	f.hideLines(where.start, where.end)
 	f.pos = where.start
 	f.passProse(where.end)
 }
 
 func (f *finder) proseBracket(at, reached int) {
 	f.unclosed++
+	f.lastOpener = f.text[at]
 	f.around.add(fixProse)
 	f.backTo(at+1, reached)
 }
@@ -242,7 +246,7 @@ func (f *finder) escapedCandidate() {
 	}
 	at := f.target()
 	ok := f.encoded(unescaper.Replace(text[start.pos:end]), start.pos, f.plan.root, at)
-	f.hide(start.pos, end)
+	f.hideLines(start.pos, end)
 	f.settle(ok, start, end, at)
 }
 
@@ -283,7 +287,7 @@ func (f *finder) loneValue() bool {
 		at := f.target()
 		ok := f.value(f.plan.root, at)
 		if end := max(f.pos, reached); f.isLast(end) || encoded {
-			f.hide(i, end)
+			f.hideLines(i, end)
 			if ok || encoded || kind == tokNull || f.plan.root.deref().isScalar() {
 				f.settle(ok, start, end, at)
 			} else {

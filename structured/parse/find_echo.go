@@ -55,7 +55,7 @@ func (e *echo) matches(text string, where span) bool {
 }
 
 var schemaStart = regexp.MustCompile(`^\{\s*(?:"(?:title|description)":\s*"[^"]*",\s*)*` +
-	`(?:"\$(?:schema|defs|ref)"|"type":\s*"(?:object|array)",(?:[^{}]*,)?\s*"(?:properties|items)":\s*\{)`)
+	`(?:"\$(?:defs|ref)"|"\$schema":\s*"[^"]*json-schema|"type":\s*"(?:object|array)",(?:[^{}]*,)?\s*"(?:properties|items)":\s*\{)`)
 
 // isSchema reports whether text starts as a JSON Schema does.
 func isSchema(text string) bool {

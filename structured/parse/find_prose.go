@@ -54,7 +54,8 @@ func (f *finder) standsAsList(where span) bool {
 	first := f.firstMember(where.start)
 	c, before := punctuationAt(text, first), byteAt(text, where.start-1)
 	if f.isRemark(first, where.end) {
-		return f.placeOf(where.start) == afterLabel
+		place := f.placeOf(where.start)
+		return place == afterLabel || place == atLineStart && f.fenced
 	}
 	if where.start == f.edge && where.end == len(text) {
 		return true
@@ -96,10 +97,10 @@ func (f *finder) mayBeCorrection(where span) bool {
 		f.placeOf(where.start) == afterColon && !citing.MatchString(lineBefore(f.text, f.edge, where.start))
 }
 
-// isLostMember reports whether the value at text[i] belongs to something larger,
+// isLostMember reports whether a value belongs to something larger,
 // whose opening bracket is missing: it follows a member, or a key.
-func (f *finder) isLostMember(i int) bool {
-	text, root := f.text, f.plan.root.deref()
+func (f *finder) isLostMember(where span) bool {
+	text, root, i := f.text, f.plan.root.deref(), where.start
 	if i == f.edge {
 		return false
 	}
@@ -114,13 +115,31 @@ func (f *finder) isLostMember(i int) bool {
 	}
 	if quoted, ok := strings.CutSuffix(key, `"`); ok {
 		quote := strings.LastIndexByte(quoted, '"')
-		lead := trimSpace(quoted[:max(quote, 0)])
-		return quote >= 0 && !root.isAnswerWord(quoted[quote+1:]) && (strings.HasSuffix(lead, ",") || lead == "" && !root.isList())
+		if quote < 0 || root.isAnswerWord(quoted[quote+1:]) {
+			return false
+		}
+		lead := quoted[:quote]
+		return strings.HasSuffix(trimSpace(text[:i-len(line)+len(lead)]), ",") || trimSpace(lead) == "" && !root.isList()
 	}
-	// As in YAML, where the line above gives one of the type's own fields.
+	// As in YAML, where the line above or below gives one of the type's own fields.
 	above := lineBefore(text, f.edge, len(strings.TrimRight(text[:i-len(line)], "\r\n")))
-	field, _, ok := strings.Cut(above, ":")
-	return ok && !strings.Contains(trimSpace(key), " ") && !root.isLabel(key) && root.hasField(field)
+	below := text[skipSpace(text, where.end):]
+	givesField := func(line string) bool {
+		field, _, ok := strings.Cut(line[:min(len(line), maxLookahead)], ":")
+		return ok && root.hasField(field)
+	}
+	return !strings.Contains(trimSpace(key), " ") && !root.isLabel(key) && (givesField(above) || givesField(below))
+}
+
+var errorLabel = regexp.MustCompile(`(?i)^\W*((HTTP|API|server|\d+) )*(\w*errors?|exception|warnings?)( code)?:?( \d+)? ?[:-]\W*$`)
+
+// isErrorReport reports whether the value at text[i] follows a label such as "Error:".
+func (f *finder) isErrorReport(i int) bool {
+	if i == f.edge {
+		return false
+	}
+	line := lineBefore(f.text, f.edge, i)
+	return strings.Contains(line, ":") && !f.plan.root.deref().isLabel(strings.TrimRight(line, ": ")) && errorLabel.MatchString(line)
 }
 
 // beforeReasoningEnd returns reached, or the place before it where a line starts

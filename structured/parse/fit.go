@@ -172,7 +172,8 @@ func (d *decoder) holdsJSON() bool {
 	case '{':
 		return c == '}' || keyAt(text, i, false) == yes
 	case '[':
-		return c == ']' || c == '{' || c == '[' || c == '-' || isDigit(c) || quoteAt(text, i) != nil || strings.Contains(text, ",")
+		_, literalEnd := literalAt(text, i)
+		return literalEnd > i || c == ']' || c == '{' || c == '[' || c == '-' || isDigit(c) || quoteAt(text, i) != nil || strings.Contains(text, ",")
 	}
 	return text[0] == '"' && strings.ContainsAny(text[1:2], "{[")
 }

@@ -71,7 +71,7 @@ func (d *decoder) asString(n *node) bool {
 		d.repair(fixNumberAsString)
 	case t.kind != tokBare || n.kind == typemodel.Bytes:
 		return d.mismatch(n, t.start)
-	case isPlaceholder(t.text) || isNotANumber(t.text):
+	case isPlaceholder(t.text) || isNotANumber(t.text) || strings.Trim(t.text, "?_-–—") == "":
 		return d.fail(Mismatch, t.start, "want a value, not the name of a type or a placeholder")
 	}
 	return true

@@ -149,7 +149,7 @@ func (s *scanner) delimited(l *literal, after, next int, opens bool) quoteRole {
 		return s.roleBefore(keyAt(text, next, newLine))
 	case newLine:
 		return closes
-	case !opens && strings.IndexByte(";.|+&", c) >= 0 && quoteAt(text, skipSpace(text, next+1)) != nil:
+	case !opens && isSeparatorBeforeQuote(text, next):
 		return unreadable // two members, with a slip for their comma
 	case quoteAt(text, next) == nil || l.inner && next == after:
 		return isContent
@@ -157,6 +157,11 @@ func (s *scanner) delimited(l *literal, after, next int, opens bool) quoteRole {
 		return unreadable // "a ""b"" c" and 'O''Neil' are one string in CSV and SQL
 	}
 	return closes
+}
+
+func isSeparatorBeforeQuote(text string, i int) bool {
+	r, size := utf8.DecodeRuneInString(text[i:])
+	return strings.ContainsRune(";.|+&、；", r) && quoteAt(text, skipSpace(text, i+size)) != nil
 }
 
 func (s *scanner) afterComma(comma int) quoteRole {

@@ -156,6 +156,9 @@ func (s *scanner) bare() bool {
 	switch {
 	case s.top.within == ']' && s.standsForMembers(text, start):
 		return s.fail(Truncated, start, "members are left out")
+	case s.top.within == ']' && strings.IndexByte("-*<", c) >= 0 && !isAlphanumeric(byteAt(text, 1)) && strings.Contains(text, " "),
+		s.top.within == ']' && c == '<' && strings.Contains(text, "</"):
+		return s.fail(Syntax, start, "want a member, not a bullet, an arrow or a tag")
 	case strings.HasSuffix(text, "'") || strings.Count(text, "(") != strings.Count(text, ")"):
 		return s.fail(Syntax, start, "text without quotes has an unmatched quote or parenthesis")
 	}
