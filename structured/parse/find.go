@@ -37,6 +37,7 @@ type search struct {
 	edge       int    // where the last fence or block of reasoning ended
 	visible    []span // prose in which a scalar may stand, up to hiddenTo
 	hiddenTo   int
+	hidValue   bool
 }
 
 type span struct{ start, end int }

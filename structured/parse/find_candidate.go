@@ -102,7 +102,7 @@ func (f *finder) reject(start mark, c byte) {
 		why = scan
 	}
 	cut := !scanned && scan.kind == Truncated
-	if !f.looksStructured(where.start, c, scanned, cut) {
+	if !f.looksStructured(where, c, scanned, cut) {
 		if scanned {
 			f.passProse(where.end)
 		} else {
@@ -164,8 +164,8 @@ func (f *finder) proseBracket(at, reached int) {
 }
 
 // looksStructured tells the start of a value from a bracket in a sentence.
-func (f *finder) looksStructured(start int, c byte, scanned, cut bool) bool {
-	text := f.text
+func (f *finder) looksStructured(where span, c byte, scanned, cut bool) bool {
+	text, start := f.text, where.start
 	first := f.firstMember(start)
 	place := f.placeOf(start)
 	next := punctuationAt(text, first)
@@ -175,7 +175,7 @@ func (f *finder) looksStructured(start int, c byte, scanned, cut bool) bool {
 	case c == '[' && (next == '{' || next == '['):
 		return true
 	case c == '[' && scanned:
-		return f.standsAsList(span{start, outlineEnd(text, start, start)})
+		return f.standsAsList(where)
 	case c == '[':
 		_, literalEnd := literalAt(text, first)
 		atom := next == '-' || isDigit(next) || literalEnd > first

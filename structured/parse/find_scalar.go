@@ -10,10 +10,30 @@ import (
 // maxScalarLength bounds a scalar that stands in prose.
 const maxScalarLength = 512
 
+// hide keeps a part of the text from the search for a scalar.
+func (f *finder) hide(start, end int) {
+	if start > f.hiddenTo && f.plan.root.deref().isScalar() {
+		f.visible = append(f.visible, span{f.hiddenTo, start})
+	}
+	f.hiddenTo = max(f.hiddenTo, end)
+}
+
+// hideLines hides a value and the rest of its lines, which do not stand alone.
+func (f *finder) hideLines(start, end int) {
+	if end <= f.hiddenTo || !f.plan.root.deref().isScalar() {
+		return
+	}
+	from := min(f.hiddenTo, start)
+	f.hidValue = true
+	f.hide(from+strings.LastIndexByte(f.text[from:start], '\n')+1, lineEnd(f.text, end))
+}
+
 // findScalar reads each value that the visible prose sets apart: on a line of
 // its own, after a label, or in markup.
 func (f *finder) findScalar() {
-	f.around &^= 1 << fixProse
+	if !f.hidValue {
+		f.around &^= 1 << fixProse // a bare scalar was passed as prose
+	}
 	var introduced, denied bool
 	for _, part := range f.visible {
 		for start := part.start; start < part.end; {
