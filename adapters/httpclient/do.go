@@ -45,13 +45,13 @@ func withoutSecrets(address string) string {
 // sendError classifies a failure to get a response, and hides what it quotes.
 func sendError(err error) error {
 	said := err.Error()
-	if isUnsendable(err, said) {
-		return report.WithClass(err, report.Request)
-	}
 	// net/http quotes the bytes of a reply or redirect that it cannot read.
 	if strings.Contains(said, "transport connection broken") || strings.Contains(said, "Location header") {
-		before, _, _ := strings.Cut(said, `"`)
-		return &redactedError{text: strings.TrimRight(before, ": "), err: err}
+		said, _, _ = strings.Cut(said, `"`)
+		err = &redactedError{text: strings.TrimRight(said, ": "), err: err}
+	}
+	if isUnsendable(err, said) {
+		return report.WithClass(err, report.Request)
 	}
 	return err
 }

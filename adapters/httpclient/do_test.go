@@ -2,6 +2,7 @@ package httpclient_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"net/http"
@@ -45,10 +46,10 @@ func readBody(t *testing.T, resp *http.Response) string {
 
 func TestClassifyLeavesASuccessAlone(t *testing.T) {
 	body := strings.NewReader(`{"error":"x"}`)
-	if err := httpclient.Classify(&http.Response{StatusCode: 206, Body: io.NopCloser(body)}); err != nil || body.Len() != int(body.Size()) {
+	if err := httpclient.Classify(&http.Response{StatusCode: http.StatusPartialContent, Body: io.NopCloser(body)}); err != nil || body.Len() != int(body.Size()) {
 		t.Errorf("error %v, %d bytes left", err, body.Len())
 	}
-	if err := httpclient.Classify(&http.Response{StatusCode: 500}); report.ClassOf(err) != report.Provider {
+	if err := httpclient.Classify(&http.Response{StatusCode: http.StatusInternalServerError}); report.ClassOf(err) != report.Provider {
 		t.Errorf("without a body: %v", err)
 	}
 }
@@ -56,7 +57,7 @@ func TestClassifyLeavesASuccessAlone(t *testing.T) {
 func TestClassifyReadsLittleAndPutsItBack(t *testing.T) {
 	text := strings.Repeat("0123456789", 1<<17)
 	body := strings.NewReader(text)
-	resp := &http.Response{StatusCode: 500, Body: io.NopCloser(body)}
+	resp := &http.Response{StatusCode: http.StatusInternalServerError, Body: io.NopCloser(body)}
 	e, _ := errors.AsType[*httpclient.StatusError](httpclient.Classify(resp))
 	if read := len(text) - body.Len(); read != 256<<10 || len(e.Body) != read {
 		t.Errorf("read %d bytes and kept %d", read, len(e.Body))
@@ -68,7 +69,7 @@ func TestClassifyReadsLittleAndPutsItBack(t *testing.T) {
 
 func TestClassifyKeepsAReadError(t *testing.T) {
 	body := io.MultiReader(strings.NewReader(coded("insufficient_quota")), iotest.ErrReader(io.ErrUnexpectedEOF))
-	resp := &http.Response{StatusCode: 429, Body: io.NopCloser(body)}
+	resp := &http.Response{StatusCode: http.StatusTooManyRequests, Body: io.NopCloser(body)}
 	class := report.ClassOf(httpclient.Classify(resp))
 	if _, err := io.ReadAll(resp.Body); class != report.Request || err != io.ErrUnexpectedEOF {
 		t.Errorf("class %q, read error %v", class, err)
@@ -79,12 +80,12 @@ func TestClassifyDoesNotWaitForAStalledBody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r, w := io.Pipe()
 		go func() {
-			io.WriteString(w, "early ")
+			fmt.Fprint(w, "early ")
 			time.Sleep(time.Hour)
-			io.WriteString(w, "late")
+			fmt.Fprint(w, "late")
 			w.Close()
 		}()
-		resp, start := &http.Response{StatusCode: 503, Body: r}, time.Now()
+		resp, start := &http.Response{StatusCode: http.StatusServiceUnavailable, Body: r}, time.Now()
 		if err := httpclient.Classify(resp); err == nil || time.Since(start) != 2*time.Second {
 			t.Errorf("got %v after %v", err, time.Since(start))
 		}
@@ -97,7 +98,7 @@ func TestClassifyDoesNotWaitForAStalledBody(t *testing.T) {
 func TestDo(t *testing.T) {
 	raw := func(w http.ResponseWriter, reply string) {
 		conn, _, _ := http.NewResponseController(w).Hijack()
-		io.WriteString(conn, reply)
+		fmt.Fprint(conn, reply)
 		conn.Close()
 	}
 	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
@@ -113,7 +114,7 @@ func TestDo(t *testing.T) {
 		case "/loop":
 			http.Redirect(w, r, "/loop?key="+secret, http.StatusFound)
 		default:
-			io.WriteString(w, "fine")
+			fmt.Fprint(w, "fine")
 		}
 	})
 	untrusted := httptest.NewUnstartedServer(http.NotFoundHandler())
@@ -135,7 +136,7 @@ func TestDo(t *testing.T) {
 		untrusted.URL:        report.Request,
 		"nothing:///":        report.Request,
 	} {
-		_, err := httpclient.Do(server.Client(), newRequest(t, "GET", address+"?key="+secret, nil))
+		_, err := httpclient.Do(server.Client(), newRequest(t, "GET", address+"?key="+secret, nil)) //nolint:bodyclose // there is no response
 		if report.ClassOf(err) != want || strings.Contains(err.Error(), secret) {
 			t.Errorf("%s: %q of class %q, want class %q and no key", address, err, report.ClassOf(err), want)
 		}

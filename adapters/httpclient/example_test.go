@@ -27,7 +27,7 @@ func busyOnce() *httptest.Server {
 			http.Error(w, "slow down", http.StatusTooManyRequests)
 			return
 		}
-		io.WriteString(w, "hello")
+		fmt.Fprint(w, "hello")
 	}))
 }
 

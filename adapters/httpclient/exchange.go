@@ -71,6 +71,8 @@ func (x *exchange) nextBody() (body io.ReadCloser, err error) {
 }
 
 // setFailed replaces the failed response with resp, which may be nil.
+//
+//nolint:bodyclose // discard closes
 func (x *exchange) setFailed(resp *http.Response) {
 	if resp == nil && x.failed.Load() == nil {
 		return

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -63,7 +64,7 @@ func TestTheBodyOutlivesEveryTimeout(t *testing.T) {
 func TestTheCallerCanStillEndTheBody(t *testing.T) {
 	underEachContext(t, func(t *testing.T, p builder.Preset) {
 		server := serve(t, func(w http.ResponseWriter, r *http.Request) {
-			io.WriteString(w, "first\n")
+			fmt.Fprint(w, "first\n")
 			w.(http.Flusher).Flush()
 			<-r.Context().Done()
 		})
@@ -90,9 +91,9 @@ func TestUpgrade(t *testing.T) {
 		server := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			conn, buffered, _ := http.NewResponseController(w).Hijack()
 			defer conn.Close()
-			io.WriteString(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: echo\r\n\r\n")
+			fmt.Fprint(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: echo\r\n\r\n")
 			said, _ := io.ReadAll(buffered)
-			conn.Write(said)
+			_, _ = conn.Write(said)
 		})
 		req := newRequest(t, "GET", server.URL, nil)
 		req.Header = header("Connection: Upgrade", "Upgrade: echo")
@@ -100,7 +101,7 @@ func TestUpgrade(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		io.WriteString(resp.Body.(io.Writer), "ping")
+		fmt.Fprint(resp.Body.(io.Writer), "ping")
 		if err := resp.Body.(interface{ CloseWrite() error }).CloseWrite(); err != nil {
 			t.Fatal(err)
 		}
@@ -121,7 +122,7 @@ func TestALateResponseIsKeptOnlyIfWhole(t *testing.T) {
 
 		whole := roundTripFunc(func(*http.Request) (*http.Response, error) {
 			time.Sleep(time.Minute)
-			return &http.Response{StatusCode: 200, Body: track("kept")}, nil
+			return &http.Response{StatusCode: http.StatusOK, Body: track("kept")}, nil
 		})
 		if got := get(t, newTransport(t, whole, p), address); got.body != "kept" {
 			t.Errorf("with a whole body: %+v", got)

@@ -38,6 +38,8 @@ type host struct {
 }
 
 // newHost needs a valid preset, so that no constructor can fail.
+//
+//nolint:bodyclose // the response is only a type argument here
 func newHost(o origin, base http.RoundTripper, p builder.Preset) *host {
 	h := &host{origin: o}
 	var limiters []limit.Limiter

@@ -20,9 +20,9 @@ import (
 // byName fails every host whose name starts with "down", and dials none.
 var byName = roundTripFunc(func(req *http.Request) (*http.Response, error) {
 	if strings.HasPrefix(strings.ToLower(req.URL.Host), "down") {
-		return &http.Response{StatusCode: 503, Body: track("down")}, nil
+		return &http.Response{StatusCode: http.StatusServiceUnavailable, Body: track("down")}, nil
 	}
-	return &http.Response{StatusCode: 200}, nil
+	return &http.Response{StatusCode: http.StatusOK}, nil
 })
 
 func TestEachHostHasItsOwnBreaker(t *testing.T) {
@@ -66,7 +66,8 @@ func TestTheTableIsBoundedAndKeepsWhatMatters(t *testing.T) {
 		if !isOpen("down-open.invalid") {
 			t.Error("healthy hosts pushed out an open breaker")
 		}
-		if isOpen("down-idle.invalid") || isOpen("down-idle.invalid") {
+		isOpen("down-idle.invalid") // its second failure, had the first been kept
+		if isOpen("down-idle.invalid") {
 			t.Error("an idle host was never forgotten")
 		}
 

@@ -3,6 +3,7 @@ package httpclient_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -104,7 +105,7 @@ func TestHedgesShareAStreamedBody(t *testing.T) {
 			go func() {
 				defer w.Close()
 				for _, digit := range "01234" {
-					io.WriteString(io.MultiWriter(&want, w), strings.Repeat(string(digit), size))
+					fmt.Fprint(io.MultiWriter(&want, w), strings.Repeat(string(digit), size))
 					time.Sleep(time.Second)
 				}
 			}()
@@ -134,7 +135,7 @@ func TestAServerThatAnswersBeforeItHasRead(t *testing.T) {
 				return
 			}
 			body, _ := io.ReadAll(r.Body)
-			w.Write(body)
+			_, _ = w.Write(body)
 		}))
 		server.EnableHTTP2 = http2
 		server.StartTLS()

@@ -3,6 +3,7 @@ package httpclient_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -123,14 +124,14 @@ func TestStalledFailureDoesNotHoldUpTheRetry(t *testing.T) {
 		rt := newTransport(t, roundTripFunc(func(*http.Request) (*http.Response, error) {
 			var r *io.PipeReader
 			r, w = io.Pipe()
-			return &http.Response{StatusCode: 503, Body: r}, nil
+			return &http.Response{StatusCode: http.StatusServiceUnavailable, Body: r}, nil
 		}), builder.Preset{Retry: twoRetries, Timeout: time.Millisecond})
 		start := time.Now()
 		resp, err := rt.RoundTrip(newRequest(t, "GET", address, nil))
 		if err != nil || time.Since(start) != 750*time.Millisecond {
 			t.Fatalf("error %v after %v", err, time.Since(start))
 		}
-		io.WriteString(w, "at last")
+		fmt.Fprint(w, "at last")
 		w.Close()
 		if got := readBody(t, resp); got != "at last" {
 			t.Errorf("body %q", got)
@@ -182,8 +183,12 @@ func TestAnExecutorAroundTheClientDoesNotMultiplyRetries(t *testing.T) {
 	}{{"GET", step{status: 503}}, {"GET", step{}}, {"POST", step{status: 503}}} {
 		base := script(c.step)
 		client := &http.Client{Transport: newTransport(t, base, builder.Preset{Retry: twoRetries}), Timeout: time.Hour}
-		_, err := builder.New(func(_ context.Context, method string) (*http.Response, error) {
-			return httpclient.Do(client, newRequest(t, method, address+"?key="+secret, nil))
+		_, err := builder.New(func(_ context.Context, method string) (string, error) {
+			resp, err := httpclient.Do(client, newRequest(t, method, address+"?key="+secret, nil))
+			if err != nil {
+				return "", err
+			}
+			return readBody(t, resp), nil
 		}).WithRetry(twoRetries).MustBuild().Do(t.Context(), c.method)
 		if err == nil || strings.Contains(err.Error(), secret) {
 			t.Errorf("%+v: error %v", c, err)
@@ -219,7 +224,7 @@ func TestMisuse(t *testing.T) {
 	if get(t, rt, address).err == nil {
 		t.Error("no response passed for a success")
 	}
-	resp = &http.Response{StatusCode: 204}
+	resp = &http.Response{StatusCode: http.StatusNoContent}
 	if got := get(t, rt, address); got.status != 204 {
 		t.Errorf("a response with no body: %+v", got)
 	}

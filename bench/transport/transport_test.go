@@ -29,6 +29,8 @@ type contender struct {
 }
 
 // contenders all retry twice. All but retryablehttp, which has none, also run a breaker.
+//
+//nolint:bodyclose // the response is only a type argument here
 func contenders(b *testing.B, limit time.Duration) []contender {
 	base := new(http2.Transport)
 	ours, err := httpclient.NewTransport(base, builder.Preset{Retry: retry.Policy{Retries: 2}, Timeout: limit, Breaker: &breaker.Config{}})

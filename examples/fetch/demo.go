@@ -28,11 +28,11 @@ func startDemo() *httptest.Server {
 			http.Error(w, "slow down", http.StatusTooManyRequests)
 		case 2:
 			w.Header().Set("Content-Length", strconv.Itoa(len(demoRates)))
-			w.Write(demoRates[:len(demoRates)/2])
+			_, _ = w.Write(demoRates[:len(demoRates)/2])
 		default:
-			w.Write(bytes.Replace(demoRates, []byte("0.85"), []byte("-0.85"), 1))
+			_, _ = w.Write(bytes.Replace(demoRates, []byte("0.85"), []byte("-0.85"), 1))
 		}
 	})
-	mux.HandleFunc("/mirror", func(w http.ResponseWriter, _ *http.Request) { w.Write(demoRates) })
+	mux.HandleFunc("/mirror", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(demoRates) })
 	return httptest.NewServer(mux)
 }

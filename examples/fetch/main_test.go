@@ -2,7 +2,7 @@ package main
 
 import (
 	"encoding/json"
-	"io"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -46,16 +46,16 @@ func TestOwnURLAndSchema(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/good":
-			io.WriteString(w, "\ufeff9007199254740993\r\n")
+			fmt.Fprint(w, "\ufeff9007199254740993\r\n")
 		case "/utf16":
-			io.WriteString(w, "\xff\xfe7\x00")
+			fmt.Fprint(w, "\xff\xfe7\x00")
 		case "/wrong":
-			io.WriteString(w, `"seven"`)
+			fmt.Fprint(w, `"seven"`)
 		case "/html":
-			io.WriteString(w, "<html>")
+			fmt.Fprint(w, "<html>")
 		case "/empty":
 		case "/long":
-			io.WriteString(w, strings.Repeat(" ", maxBytes)+"7")
+			fmt.Fprint(w, strings.Repeat(" ", maxBytes)+"7")
 		default:
 			http.NotFound(w, r)
 		}

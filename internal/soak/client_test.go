@@ -49,18 +49,20 @@ type client struct {
 	conns, requestBodies, responseBodies atomic.Int64 // how many are open
 }
 
-func newClient(primary, mirror string, tally *tally) (*client, error) {
+// newClient lets inFlight calls run at once. With too many, a slow machine would
+// spend the timeouts on waiting for a processor.
+func newClient(primary, mirror string, inFlight int, tally *tally) (*client, error) {
 	c := &client{outer: new(report.Counters), inner: new(report.Counters), tally: tally}
 	retries := retry.Policy{Retries: 2, Backoff: retry.Exponential(time.Millisecond, 10*time.Millisecond), MaxWait: time.Second}
 	timeouts := timeoutSink{tally}
 	transport, err := httpclient.NewTransport(&countingBase{c, &http.Transport{DialContext: c.dial, MaxIdleConnsPerHost: 256}}, builder.Preset{
 		Name:             "transport",
 		Retry:            retries,
-		RetryBudget:      &retry.BudgetConfig{Ratio: 0.04, Window: time.Second},
+		RetryBudget:      &retry.BudgetConfig{Ratio: 0.04, MinRetries: 1, Window: time.Second},
 		Timeout:          headerTimeout,
 		TotalTimeout:     2 * totalTimeout,
 		Breaker:          &breaker.Config{FailureThreshold: 8, RecoveryTimeout: 5 * time.Millisecond},
-		ConcurrencyLimit: &limit.ConcurrencyConfig{Max: 64, Queue: 2000},
+		ConcurrencyLimit: &limit.ConcurrencyConfig{Max: inFlight, Queue: 2000},
 		RateLimit:        &limit.RateConfig{Limit: rateBurst},
 		Hedge:            &hedge.Policy{Delay: headerTimeout / 2},
 		Sinks:            []report.Sink{c.inner, timeouts},
@@ -69,13 +71,13 @@ func newClient(primary, mirror string, tally *tally) (*client, error) {
 		return nil, err
 	}
 	c.http = &http.Client{Transport: transport}
-	if c.places, err = limit.NewConcurrency(limit.ConcurrencyConfig{Max: 64, Queue: 2000}); err != nil {
+	if c.places, err = limit.NewConcurrency(limit.ConcurrencyConfig{Max: inFlight, Queue: 2000}); err != nil {
 		return nil, err
 	}
 	c.exec, err = builder.New(c.fetchFrom(primary)).
 		Named("quote").
 		WithPreset(builder.Preset{
-			RetryBudget: &retry.BudgetConfig{Ratio: 0.03, Window: time.Second},
+			RetryBudget: &retry.BudgetConfig{Ratio: 0.03, MinRetries: 1, Window: time.Second},
 			Breaker:     &breaker.Config{FailureThreshold: 8, RecoveryTimeout: 5 * time.Millisecond},
 			RateLimit:   &limit.RateConfig{Limit: rateBurst},
 			Limiters:    []limit.Limiter{c.places},

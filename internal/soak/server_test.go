@@ -54,15 +54,15 @@ var odds = []struct {
 // not outlast the hedges and retries, to reach the timeouts and breakers.
 type server struct {
 	*httptest.Server
-	mirror   bool
+	period   int // IDs from one outage to the next of its kind; 0 on the mirror, which has none
 	seed     uint64
 	tally    *tally
 	requests atomic.Uint64
 	open     atomic.Int64 // connections
 }
 
-func startServer(mirror bool, seed uint64, tally *tally) *server {
-	s := &server{mirror: mirror, seed: seed, tally: tally}
+func startServer(seed uint64, period int, tally *tally) *server {
+	s := &server{period: period, seed: seed, tally: tally}
 	s.Server = httptest.NewUnstartedServer(s)
 	s.Config.ConnState = func(_ net.Conn, state http.ConnState) {
 		switch state {
@@ -80,14 +80,14 @@ func (s *server) choose(id int, random *rand.Rand) fault {
 	switch n := id % 1000; {
 	case n == 10:
 		return stallBody // on both servers, so that only the total timeout ends it
-	case s.mirror:
+	case s.period == 0:
 	case n == 20:
 		return stall
 	case n == 30:
 		return stallBody
-	case n >= 400 && n < 500 && id%4000 < 1000:
+	case id%s.period/100 == 4:
 		return unavailable // opens the transport's breaker
-	case n >= 400 && n < 500 && id%4000 >= 2000 && id%4000 < 3000:
+	case (id+s.period/2)%s.period/100 == 4:
 		return invalid // opens the executor's
 	}
 	roll := random.IntN(1000)
@@ -113,7 +113,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.tally.violation("a POST with no key was sent twice")
 	}
 
-	q := quote{ID: id, Quantity: 1, Total: totalOf(id), Rush: random.IntN(20) == 0, Estimated: random.IntN(20) == 0, Mirror: s.mirror}
+	q := quote{ID: id, Quantity: 1, Total: totalOf(id), Rush: random.IntN(20) == 0, Estimated: random.IntN(20) == 0, Mirror: s.period == 0}
 	f := s.choose(id, random)
 	s.tally.add(string(f))
 	switch f {
@@ -133,12 +133,12 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.hang(r)
 	case stallBody, truncated:
 		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-		w.Write(body[:len(body)/2])
+		_, _ = w.Write(body[:len(body)/2])
 		if w.(http.Flusher).Flush(); f == stallBody {
 			s.hang(r)
 		}
 	case cutJSON:
-		w.Write(body[:len(body)-1])
+		_, _ = w.Write(body[:len(body)-1])
 	case slowDown, goAway:
 		w.Header().Set("Retry-After-Ms", map[fault]string{slowDown: "3", goAway: "3600000"}[f])
 		http.Error(w, `{"error":{"code":"rate_limit_exceeded"}}`, http.StatusTooManyRequests)
@@ -147,7 +147,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case forbidden:
 		http.Error(w, "no", http.StatusForbidden)
 	default:
-		w.Write(body)
+		_, _ = w.Write(body)
 	}
 }
 

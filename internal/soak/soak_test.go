@@ -30,18 +30,20 @@ const patience = time.Minute
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestSoak(t *testing.T) {
-	calls, goroutines, allowed := 8000, 150, 3*time.Minute
+	// An open breaker diverts about two calls for each goroutine, so outages
+	// must be rarer with more of them.
+	calls, goroutines, outagePeriod, allowed := 4000, 30, 2000, 3*time.Minute
 	if *full {
-		calls, goroutines, allowed = 1_000_000, 1000, 25*time.Minute
+		calls, goroutines, outagePeriod, allowed = 1_000_000, 1000, 20_000, 25*time.Minute
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), allowed)
 	defer cancel()
 
 	tally := &tally{counts: map[string]int64{}}
-	primary, mirror := startServer(false, *seed, tally), startServer(true, ^*seed, tally)
+	primary, mirror := startServer(*seed, outagePeriod, tally), startServer(^*seed, 0, tally)
 	defer primary.Close()
 	defer mirror.Close()
-	c, err := newClient(primary.URL, mirror.URL, tally)
+	c, err := newClient(primary.URL, mirror.URL, min(goroutines/2, 64), tally)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +54,7 @@ func TestSoak(t *testing.T) {
 	for range goroutines {
 		callers.Go(func() {
 			for n := int(next.Add(1)); n <= calls && ctx.Err() == nil; n = int(next.Add(1)) {
-				c.call(ctx, n)
+				c.call(ctx, n, 3*goroutines)
 			}
 		})
 	}
@@ -78,11 +80,14 @@ func TestSoak(t *testing.T) {
 	if left := open(); left != (leftovers{}) {
 		t.Errorf("left open: %+v", left)
 	}
-	// What may remain is the last second's keys, and the runtime's records of dead goroutines.
-	grown := liveHeap() - startHeap
-	t.Logf("the heap grew by %d KiB", grown>>10)
-	if grown > 8<<20 {
-		t.Errorf("the heap grew by %d bytes, %d for each call", grown, grown/int64(calls))
+	// The executor still holds the keys of the last second. Without it, what
+	// remains is the runtime's record of each goroutine that once ran.
+	withKeys := liveHeap() - startHeap
+	c.exec = nil
+	without := liveHeap() - startHeap
+	t.Logf("the heap grew by %d KiB with the executor and %d KiB without", withKeys>>10, without>>10)
+	if withKeys > 20<<20 || without > 6<<20 {
+		t.Error("the heap did not return to where it began")
 	}
 
 	if n := tally.count("violation"); n > 0 {
@@ -105,12 +110,13 @@ func liveHeap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-// call makes the nth call and judges what comes back.
-func (c *client) call(ctx context.Context, n int) {
+// call makes the nth call and judges what comes back. Some calls reuse one of
+// the recent keys, to be joined or replayed.
+func (c *client) call(ctx context.Context, n, recent int) {
 	random := rand.New(rand.NewPCG(*seed, uint64(n)<<1|1<<63))
 	id := n
-	if random.IntN(7) == 0 { // a recent key, to be joined or replayed
-		id = max(n-random.IntN(300), 0)
+	if random.IntN(7) == 0 {
+		id = max(n-random.IntN(recent), 0)
 	}
 	if random.IntN(25) == 0 {
 		var cancel context.CancelFunc
