@@ -109,7 +109,9 @@ func (c *capturer[In, T]) capture(f report.Failure[In, T]) error {
 		Version: caseVersion, Tags: []string{"captured"},
 		Captured: &capturedFrom{f.Operation, f.Class, failedRules(f.Err)},
 		Expect:   expectFile{Outcome: Clean},
-		Reply:    &reply, Stop: stopOf(f.Err),
+	}
+	if f.RawReply != "" || f.Class == report.Parse { // otherwise no model gave the value
+		file.Reply, file.Stop = &reply, stopOf(f.Err)
 	}
 	var encoder yamlform.Encoder
 	if file.Input, err = encoder.Encode(c.input, &in); err != nil {

@@ -27,7 +27,7 @@ func TestAMalformedFileGivesItsLineAndCause(t *testing.T) {
 		"":                                         "1: the file is empty",
 		"- a\n":                                    "1: the format's version is missing",
 		"# note\nversion: 2\nnovelty: 1\n":         "2: version 2 is newer",
-		"version: one\n":                           "1: version: want 1",
+		"version: one\n":                           "1: version: want the number 1",
 		head:                                       "1: expect: nothing is expected",
 		head + "expect: {}\n":                      "3: expect: nothing is expected",
 		head + "expect:\n":                         "3: expect: the value is missing",
@@ -103,6 +103,7 @@ func TestFilesFromOtherEditorsLoadTheSame(t *testing.T) {
 		"BOM, CRLF":   {"a.YAML", "\ufeff" + crlf},
 		"UTF-16":      {"a.Yml", string(wide)},
 		"backslashes": {"a.yml", strings.Replace(plainCase, "media/", `..\sub\media\`, 1)},
+		"blank text":  {"a.yml", plainCase + "description:\n"},
 		"no last EOL": {"a.yml", strings.TrimSuffix(plainCase, "\n")},
 		"capitals":    {"a.yml", strings.NewReplacer("version", "Version", "total", "Total").Replace(plainCase)},
 	} {

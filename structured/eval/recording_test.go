@@ -15,8 +15,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/surecall/surecall/adapters/openai"
 	"github.com/surecall/surecall/builder"
 	"github.com/surecall/surecall/hedge"
+	"github.com/surecall/surecall/internal/fakeprovider"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/retry"
 	"github.com/surecall/surecall/structured/eval"
@@ -39,11 +41,11 @@ func with(s suite, change func(chain) chain) suite {
 	return s
 }
 
-type rejectedJSON struct{}
+type rejectedJSONError struct{}
 
-func (rejectedJSON) Error() string              { return "the provider rejected the JSON" }
-func (rejectedJSON) FailureClass() report.Class { return report.Parse }
-func (rejectedJSON) RawReply() string           { return "{oops" }
+func (rejectedJSONError) Error() string              { return "the provider rejected the JSON" }
+func (rejectedJSONError) FailureClass() report.Class { return report.Parse }
+func (rejectedJSONError) RawReply() string           { return "{oops" }
 
 func TestAReplayGivesWhatWasRecordedWithoutWaiting(t *testing.T) {
 	limited := func(d time.Duration) error {
@@ -61,7 +63,7 @@ func TestAReplayGivesWhatWasRecordedWithoutWaiting(t *testing.T) {
 		"too long":       with(one(says(limited(time.Hour), good), clean), retried),
 		"outage":         with(one(says(errors.New("down")), clean), retried),
 		"permanent":      with(one(says(retry.Permanent(errors.New("down")), good), clean), retried),
-		"quoted error":   with(one(says(rejectedJSON{}, good), clean), retried),
+		"quoted error":   with(one(says(rejectedJSONError{}, good), clean), retried),
 		"timeout":        with(one(slow(time.Hour, echo), clean), func(b chain) chain { return retried(b).WithTimeout(time.Minute) }),
 		"total timeout":  with(one(slow(time.Hour, echo), clean), func(b chain) chain { return retried(b).WithTotalTimeout(time.Minute) }),
 		"hedge":          with(one(secondLegWins, clean), func(b chain) chain { return b.WithHedge(hedge.Policy{Delay: time.Second}) }),
@@ -162,6 +164,21 @@ func TestARecordingHoldsNoKeyAndNoPrompt(t *testing.T) {
 		t.Errorf("recorded:\n%s", text)
 	}
 	first(t, s, eval.Passed, "")
+}
+
+func TestAKeyThatAProviderEchoesReachesNoFile(t *testing.T) {
+	const key = "sk-0123456789abcdef"
+	server := fakeprovider.Script(fakeprovider.Raw(500, `{"error": {"message": "`+key+`"}}`), fakeprovider.Say("Your key is "+key))
+	defer server.Close()
+	client, err := openai.New(openai.Config{BaseURL: server.URL, Model: "m", APIKey: key})
+	must(t, err)
+	s := one(client, clean)
+	s.Repeats, s.Out = 2, t.TempDir()
+	s, _ = record(t, s)
+	text := read(t, s.Recordings, "m", "c.yaml") + read(t, s.Out, "results.json")
+	if wantText(t, text, "class: provider", "Your key is"); strings.Contains(text, key) {
+		t.Errorf("written:\n%s", text)
+	}
 }
 
 func TestNamesStayInsideTheFolderAndApart(t *testing.T) {

@@ -156,7 +156,7 @@ func (v *Verdict) reason() string {
 func (v *Verdict) explain() string {
 	lines := []string{v.label()}
 	for i, t := range v.Trials {
-		if t.Status == Passed {
+		if t.Status == Passed || t.Status == Stale && i > 0 && slices.Equal(t.Problems, v.Trials[i-1].Problems) {
 			continue
 		}
 		if len(v.Trials) > 1 {

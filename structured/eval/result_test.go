@@ -115,7 +115,7 @@ func TestAnyTextStaysText(t *testing.T) {
 	result := evaluate(t, s)
 	page, junit := read(t, s.Out, "report.html"), read(t, s.Out, "junit.xml")
 	for name, text := range map[string]string{"table": result.String(), "progress": progress.String(), "page": page, "junit": junit} {
-		if i := strings.IndexAny(text, "\x00\x1b\r\u009b\u202e\uffff\xff"); i >= 0 {
+		if i := strings.IndexAny(text, "\x00\x1b\r\u009b\u202e\uffff\ufffd"); i >= 0 { // the last matches invalid UTF-8
 			t.Errorf("the %s holds %q", name, text[i:i+1])
 		}
 	}

@@ -65,9 +65,6 @@ type runner[In, T any] struct {
 	Suite[In, T]
 	cases       []Case[In, T]
 	fingerprint Fingerprint
-
-	turn chan struct{} // held while a line of progress is written
-	done int
 }
 
 func (s Suite[In, T]) prepare() (*runner[In, T], error) {
@@ -94,7 +91,7 @@ func (s Suite[In, T]) prepare() (*runner[In, T], error) {
 			}
 		}
 	}
-	return &runner[In, T]{Suite: s, cases: cases, fingerprint: s.fingerprintOf(exec), turn: make(chan struct{}, 1)}, nil
+	return &runner[In, T]{Suite: s, cases: cases, fingerprint: s.fingerprintOf(exec)}, nil
 }
 
 func (s Suite[In, T]) run(ctx context.Context, drive driver) (*Result, error) {
@@ -105,7 +102,7 @@ func (s Suite[In, T]) run(ctx context.Context, drive driver) (*Result, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	rows, hashes := make([]CaseResult, len(r.cases)), make([]string, len(r.cases))
-	inParallel(ctx, r.Parallel, len(r.cases), func(i int) {
+	finished := inParallel(ctx, r.Parallel, len(r.cases), func(i int) {
 		c, row := &r.cases[i], &rows[i]
 		*row = CaseResult{Name: c.Name, Description: c.Description, Tags: c.Tags, Expected: c.Expect.describe(rootOf(r.Function.Shape()))}
 		hashes[i] = values.Hash(c.Input, c.Expect.Value, row.Expected) // before a pipeline can change the input
@@ -117,8 +114,12 @@ func (s Suite[In, T]) run(ctx context.Context, drive driver) (*Result, error) {
 			row.Verdicts = append(row.Verdicts, v)
 			return v
 		})
-		r.progress(c.Name, row.Verdicts)
 	})
+	done := 0
+	for i := range finished {
+		done++
+		r.progress(done, &rows[i])
+	}
 	if err := context.Cause(ctx); err != nil {
 		return nil, fmt.Errorf("eval: %w", err)
 	}
@@ -132,35 +133,37 @@ func (s Suite[In, T]) run(ctx context.Context, drive driver) (*Result, error) {
 	return result, err
 }
 
-// inParallel calls do for each number below n, until ctx ends.
-func inParallel(ctx context.Context, workers, n int, do func(int)) {
+// inParallel calls do for each number below n, until ctx ends. The channel gets
+// the numbers as they are done, and is closed after the last.
+func inParallel(ctx context.Context, workers, n int, do func(int)) <-chan int {
+	finished := make(chan int, n)
 	var next atomic.Int64
 	var group sync.WaitGroup
 	for range min(workers, n) {
 		group.Go(func() {
 			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				do(i)
+				finished <- i
 			}
 		})
 	}
-	group.Wait()
+	go func() {
+		group.Wait()
+		close(finished)
+	}()
+	return finished
 }
 
-func (r *runner[In, T]) progress(name string, verdicts []Verdict) {
-	if r.Progress == nil {
+func (r *runner[In, T]) progress(done int, c *CaseResult) {
+	if r.Progress == nil || len(c.Verdicts) == 0 {
 		return
 	}
-	r.turn <- struct{}{}
-	defer func() { <-r.turn }()
-	if r.done++; len(verdicts) == 0 {
-		return
-	}
-	outcomes := make([]string, len(verdicts))
-	for i, v := range verdicts {
+	outcomes := make([]string, len(c.Verdicts))
+	for i, v := range c.Verdicts {
 		outcomes[i] = v.Model + " " + v.label()
 	}
 	total := fmt.Sprint(len(r.cases))
-	fmt.Fprintf(r.Progress, "[%*d/%s] %s\n", len(total), r.done, total, oneLine(name+": "+strings.Join(outcomes, ", ")))
+	fmt.Fprintf(r.Progress, "[%*d/%s] %s\n", len(total), done, total, oneLine(c.Name+": "+strings.Join(outcomes, ", ")))
 }
 
 // result gathers the cases that ran.

@@ -56,7 +56,7 @@ func (r *runner[In, T]) replay(ctx context.Context, c *Case[In, T], m Model) (tr
 	path := recordingPath(r.Recordings, m.Name, c.Name)
 	runs, err := loadRecording(path, r.fingerprint, r.Repeats)
 	if err != nil {
-		return []Trial{staleTrial(err)}
+		return slices.Repeat([]Trial{staleTrial(err)}, r.Repeats)
 	}
 	for _, run := range runs {
 		ctx, stop := context.WithCancelCause(nowait.With(ctx))

@@ -31,6 +31,8 @@ func (d *Decoder) leaf(n *yaml.Node, t *typemodel.Type, v reflect.Value) error {
 	switch {
 	case t.Kind == typemodel.Raw || t.Kind == typemodel.Unmarshaler:
 		return unmarshalJSON(n, v)
+	case isNull(n) && n.Value == "" && t.Kind == typemodel.String:
+		return nil
 	case isNull(n):
 		if !slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface}, v.Kind()) {
 			return errors.New("the value is missing")

@@ -134,7 +134,7 @@ func checkVersion(root *yaml.Node, known int) error {
 	case err == nil && version > known:
 		return Errorf(value, "version %d is newer than this library, which reads version %d; upgrade it", version, known)
 	case err != nil || version != known:
-		return Errorf(value, "version: want %d", known)
+		return Errorf(value, "version: want the number %d", known)
 	}
 	return nil
 }
