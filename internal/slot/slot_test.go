@@ -46,6 +46,7 @@ func FuzzList(f *testing.F) {
 		followOps(t, ops, func(i int) string { return strconv.Itoa(1000 + i) })
 		followOps(t, ops, func(i int) any { return strconv.Itoa(i) })
 		followOps(t, ops, func(i int) [3]byte { return [3]byte{byte(i), 1, 2} })
+		followOps(t, ops, func(i int) float64 { return float64(i) + 0.5 })
 		followOps(t, ops, func(int) struct{} { return struct{}{} })
 	})
 }

@@ -13,9 +13,10 @@ import (
 type finder struct {
 	*decoder
 	search
-	at    slot.Slot // receives the answer
-	spare slot.Slot // receives other candidates, for comparison
-	dirty bool      // the slot for the next candidate is not zero
+	at      slot.Slot // receives the answer
+	spare   slot.Slot // receives other candidates, for comparison
+	dirty   bool      // the slot for the next candidate is not zero
+	lineEnd int       // of the last line hidden
 	// reread counts the bytes that failed candidates covered and the search went
 	// over again. Bounding it keeps the search linear.
 	reread int
@@ -45,7 +46,7 @@ type span struct{ start, end int }
 // find reads the answer in text into at.
 func (f *finder) find(text string, whole bool, at slot.Slot) bool {
 	f.text, f.whole, f.fenced, f.copying = text, whole, false, len(text) > maxShared
-	f.at, f.dirty, f.reread, f.fatal = at, false, 0, false
+	f.at, f.dirty, f.lineEnd, f.reread, f.fatal = at, false, 0, 0, false
 	f.restart(0)
 	if f.plan.root.deref().isText() {
 		f.findText()

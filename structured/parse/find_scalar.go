@@ -24,8 +24,10 @@ func (f *finder) hideLines(start, end int) {
 		return
 	}
 	from := min(f.hiddenTo, start)
-	f.hidValue = true
-	f.hide(from+strings.LastIndexByte(f.text[from:start], '\n')+1, lineEnd(f.text, end))
+	if f.hidValue = true; end > f.lineEnd {
+		f.lineEnd = lineEnd(f.text, end)
+	}
+	f.hide(from+strings.LastIndexByte(f.text[from:start], '\n')+1, f.lineEnd)
 }
 
 // findScalar reads each value that the visible prose sets apart: on a line of
@@ -158,7 +160,7 @@ func (f *finder) undecorate(s span) span {
 var (
 	correction = regexp.MustCompile(`(?i)^\W*(actually|wait|correction|no, wait|on second thought|or|scratch that)\b`)
 	hedge      = regexp.MustCompile(`(?i)n['’]t\b|\b(not|no|never|cannot|neither|nor|or|if|unless|whether|maybe|perhaps|might|unsure|doubt|wrong|incorrect|example)\b`)
-	concluding = regexp.MustCompile(`(?i)(^|[.,:;!*]|\b(so|thus|therefore|hence|and|means|I think|I believe))\s*((the|my) )?((final|correct) )?answer is$`)
+	concluding = regexp.MustCompile(`(?i)(^|[.,:;!*\x{FEFF}]|\b(so|thus|therefore|hence|and|means|I think|I believe))\s*((the|my) )?((final|correct) )?answer is$`)
 	tagged     = regexp.MustCompile(`<([\w-]+)>([^<]+)</[\w-]+>`)
 	emphasised = regexp.MustCompile("(?:\\b(?:is|as|be)|[:=]) +(\\*\\*[^*]+\\*\\*|`[^`]+`)[.!]?$")
 )

@@ -33,6 +33,10 @@ func (d *decoder) mapKey(n *node, at slot.Slot) bool {
 	if !d.key() {
 		return false
 	}
+	if n.isText() {
+		*slot.As[string](at) = d.keep()
+		return true
+	}
 	d.tok.kind = tokString
 	if n.kind == typemodel.Int || n.kind == typemodel.Uint {
 		d.tok.readNumber()

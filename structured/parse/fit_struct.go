@@ -2,7 +2,6 @@ package parse
 
 import (
 	"reflect"
-	"strings"
 
 	"github.com/surecall/surecall/internal/slot"
 	"github.com/surecall/surecall/internal/typemodel"
@@ -17,62 +16,63 @@ func (d *decoder) object(n *node, at slot.Slot) bool {
 	top := d.top
 	top.seen.reset(len(n.fields))
 	for expected := 0; ; {
-		switch d.next() {
-		case broken:
-			return false
-		case closed:
+		var f *field
+		if expected < len(n.fields) && d.nextIs(&n.fields[expected].expected) {
+			f = &n.fields[expected]
+			top.field, top.site = f, f.site
+		} else if step := d.next(); step == closed {
 			// The closed frame keeps its contents until the next is opened.
 			required := n.required.low
 			return top.seen.low&required == required && top.seen.low != 0 && len(n.fields) <= 64 && !n.embeds ||
 				d.complete(n, at, top, start)
-		}
-		f, ok := d.fieldKey(n, expected)
-		if !ok || !d.member(f, at) {
+		} else if ok := step == member && d.fieldKey(n); ok {
+			f = top.field
+		} else {
 			return false
 		}
 		if f != nil {
 			expected = f.index + 1
 		}
+		if f != nil && f.plain && top.seen.low&f.bit == 0 {
+			top.seen.low |= f.bit
+			if !d.value(f.node, at.At(f.offset)) {
+				return false
+			}
+		} else if !d.member(f, at) {
+			return false
+		}
 	}
 }
 
-// fieldKey reads a key and returns its field, or nil for an unknown key.
-func (d *decoder) fieldKey(n *node, expected int) (f *field, ok bool) {
-	if expected < len(n.fields) && strings.HasPrefix(d.text[d.pos:], n.fields[expected].literal) {
-		f = &n.fields[expected]
-		if d.pos += len(f.literal); byteAt(d.text, d.pos) == ' ' {
-			d.pos++
-		}
-		d.top.field, d.top.site = f, f.site
-		return f, true
-	}
+// fieldKey reads a key, and makes its field the frame's: nil for an unknown key.
+func (d *decoder) fieldKey(n *node) bool {
 	if !d.key() {
-		return nil, false
+		return false
 	}
-	if i := n.keys.find(d.tok.text); i >= 0 {
-		f = &n.fields[i]
-		d.top.field, d.top.site = f, f.site
-		return f, true
+	exact, match := true, spelled{index: n.keys.find(d.tok.text)}
+	if match.index == notFound {
+		exact, match = false, n.keys.findKey(d.tok.text)
 	}
-	match := n.keys.findKey(d.tok.text)
 	switch match.index {
 	case several:
-		return nil, d.fail(Ambiguous, d.tok.start, "the key could name more than one field")
+		return d.fail(Ambiguous, d.tok.start, "the key could name more than one field")
 	case notFound:
 		d.log.dropped++
 		if d.top.repaired.add(fixUnknownKey) {
 			d.repair(fixUnknownKey)
 		}
-		return nil, true
+		return true
 	}
-	f = &n.fields[match.index]
+	f := &n.fields[match.index]
 	d.top.field, d.top.site = f, f.site
-	if match.text == f.name {
+	switch {
+	case exact:
+	case match.text == f.name:
 		d.repair(fixKeySpelling)
-	} else {
+	default:
 		d.repair(fixAlias)
 	}
-	return f, true
+	return true
 }
 
 // member reads the value of the field f, which is nil for an unknown key.
@@ -91,9 +91,6 @@ func (d *decoder) member(f *field, owner slot.Slot) bool {
 		return true
 	}
 	seen.add(f.index)
-	if !f.quoted {
-		return d.value(f.node, f.in(owner))
-	}
 	return d.fieldValue(f, f.in(owner))
 }
 

@@ -45,8 +45,11 @@ type node struct {
 
 // field is a member of a struct.
 type field struct {
-	name    string
-	literal string // the key as JSON writes it, with its colon
+	name     string
+	expected expectedKey
+	// plain says that the field has no option, no embedded pointer, and a bit in fieldSet.low.
+	plain bool
+	bit   uint64
 	*node
 	via      []hop // the embedded pointers on the way
 	offset   uintptr
@@ -162,7 +165,8 @@ func (p *planner) planStruct(n *node) {
 		via, offset := locate(n.model.Go, f.Index)
 		keys[i], n.embeds = f.Name, n.embeds || via != nil
 		n.fields[i] = field{
-			name: f.Name, literal: `"` + f.Name + `":`, via: via, offset: offset,
+			name: f.Name, expected: expectKey(f.Name), plain: via == nil && !f.Quoted && i < 64, bit: 1 << i,
+			via: via, offset: offset,
 			index: i, site: p.sites, needs: f.Needs, optional: !f.Required, quoted: f.Quoted,
 		}
 		p.sites++

@@ -28,22 +28,20 @@ var (
 // peek passes over space and comments, and returns the next byte, or 0 at the
 // end. Full-width punctuation comes back as ASCII.
 func (s *scanner) peek() byte {
-	text, i := s.text, s.pos
-	for uint(i) < uint(len(text)) {
-		c := text[i]
-		if !mayBeBlank[c] {
-			s.pos = i
-			return c
-		}
-		if !jsonSpace[c] {
-			break
-		}
-		if i++; c == '\n' && i+8 <= len(text) {
+	s.pos = skipJSONSpace(s.text, s.pos)
+	if c := s.here(); !mayBeBlank[c] {
+		return c
+	}
+	return s.peekPastNoise()
+}
+
+func skipJSONSpace(text string, i int) int {
+	for uint(i) < uint(len(text)) && jsonSpace[text[i]] {
+		if i++; i+8 <= len(text) {
 			i += bits.TrailingZeros64(word(text, i)^(ones*' ')) / 8 // indentation
 		}
 	}
-	s.pos = i
-	return s.peekPastNoise()
+	return i
 }
 
 // here returns the byte at the position, or a space at the end. Unless that is

@@ -39,12 +39,13 @@ func (s *scanner) scalar(c byte) bool {
 	}
 	start, kind, end := s.pos, tokNumber, 0
 	if s.tok.number, end = spelling.ScanDecimal(s.text, start); end == start {
-		if style := quoteAt(s.text, start); style != nil {
-			return s.quoted(style, false)
+		if kind, end = literalAt(s.text, start); end == start {
+			if style := quoteAt(s.text, start); style != nil {
+				return s.quoted(style, false)
+			}
 		}
-		kind, end = literalAt(s.text, start)
 	}
-	if end == start || !s.atomEnds(end) {
+	if end == start || !s.surelyEnds(end) && !s.atomEnds(end) {
 		return s.bare()
 	}
 	s.tok.set(kind, start, s.text[start:end])
@@ -60,7 +61,7 @@ var mayBeNull = newByteSet("nNu", false)
 // null reads a null if one is at the position.
 func (s *scanner) null() bool {
 	kind, end := literalAt(s.text, s.pos)
-	return kind == tokNull && s.atomEnds(end) && s.scalar(s.text[s.pos])
+	return kind == tokNull && (s.surelyEnds(end) || s.atomEnds(end)) && s.scalar(s.text[s.pos])
 }
 
 // literalAt reads true, false or null as JSON, Python or JavaScript spell them.
@@ -79,17 +80,18 @@ func literalAt(text string, start int) (kind tokenKind, end int) {
 	return tokBare, start
 }
 
+// surelyEnds reports whether a number or literal is followed as it is in JSON.
+func (s *scanner) surelyEnds(end int) bool {
+	if end+1 >= len(s.text) {
+		return false
+	}
+	c := s.text[end]
+	return s.top.within != 0 && (c == s.top.within || c == '\n' || c == ',' && (s.text[end+1] < '0' || s.top.within == ']'))
+}
+
 // atomEnds reports whether a number or literal that stops at end is a value by
 // itself, rather than the start of bare text such as 1,234.56 or "12 large".
 func (s *scanner) atomEnds(end int) bool {
-	c, within := byteAt(s.text, end), s.top.within
-	if within != 0 && (c == within || c == '\n' || c == ',' && (within == ']' || byteAt(s.text, end+1)-1 < '0'-1)) {
-		return true
-	}
-	return s.atomEndsLoosely(end)
-}
-
-func (s *scanner) atomEndsLoosely(end int) bool {
 	text, within := s.text, s.top.within
 	next := skipSpace(text, end)
 	c := punctuationAt(text, next)

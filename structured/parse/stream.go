@@ -60,7 +60,7 @@ type streamer struct {
 	credit int
 }
 
-const creditPerByte = 32
+const creditPerByte = 16
 
 func (s *streamer) feed(chunk string) {
 	room := s.sizeLimit - s.received.Len()

@@ -89,9 +89,9 @@ func (s *streamer) seekText() bool {
 	case s.text[s.pos] == '"':
 		return s.openValue(s.plan.root) == yes
 	case s.reasoned:
-		s.prose = s.pos + 1
+		s.prose, s.edge = s.pos+1, s.pos
 	default:
-		s.prose = 1
+		s.prose, s.edge = 1, s.pos
 	}
 	return true
 }
@@ -101,7 +101,7 @@ func (s *streamer) showProse() {
 	if s.prose == 0 {
 		return
 	}
-	if text := s.text[s.prose-1 : s.pos]; trimSpace(text) != "" && (s.shown == nil || s.shown.count < len(text)) {
+	if text := s.text[s.prose-1 : s.pos]; s.pos > s.edge && (s.shown == nil || s.shown.count < len(text)) {
 		s.shown = textView(routeTo(s.plan.root), text)
 	}
 }

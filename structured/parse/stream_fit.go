@@ -171,10 +171,10 @@ func (s *streamer) growContainer(o *opening) bool {
 }
 
 func (s *streamer) growStruct(o *opening) bool {
-	f, ok := s.fieldKey(o.node(), o.count)
-	if !ok {
+	if !s.fieldKey(o.node()) {
 		return false
 	}
+	f := o.frame.field
 	if f == nil || o.frame.seen.has(f.index) {
 		return s.member(f, o.fields)
 	}
