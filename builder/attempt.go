@@ -30,7 +30,7 @@ func (e *Executor[In, T]) round(ctx context.Context, in In, rep *report.Report) 
 // whoever listens.
 func (e *Executor[In, T]) attempt(ctx context.Context, in In, c *fallback.Candidate[In, T], r *record) (value T, err error) {
 	if e.listening() {
-		ctx = e.begin(ctx, r.event(report.AttemptStarted).Event)
+		ctx = e.begin(ctx, r.began(report.AttemptStarted).Event)
 		defer func() { e.emit(ctx, r.ended(report.AttemptSucceeded, report.AttemptFailed)) }()
 	}
 	if calllog.Wanted {
@@ -96,7 +96,7 @@ func (e *Executor[In, T]) validated(ctx context.Context, r *record, result valid
 // rejected lets go of a failed attempt.
 func (e *Executor[In, T]) rejected(ctx context.Context, in In, value T, r *record) {
 	live.Reject(ctx)
-	if len(e.hooks) > 0 && !(r.Class == report.Canceled && hedge.Lost(ctx)) {
+	if len(e.hooks) > 0 && (r.Class != report.Canceled || !hedge.Lost(ctx)) {
 		failure := report.Failure[In, T]{Input: in, HasValue: r.produced, Class: r.Class, Err: r.Err}
 		if r.produced {
 			failure.Value = value

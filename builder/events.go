@@ -22,7 +22,7 @@ func (o *observers) listening() bool { return len(o.sinks) > 0 }
 
 // begin emits the start of an operation or attempt, and returns its context.
 func (o *observers) begin(ctx context.Context, ev report.Event) context.Context {
-	ev.Operation, ev.Time = o.name, clock.Now()
+	ev.Operation = o.name
 	for _, sink := range o.sinks {
 		shielded(func() {
 			if tracer, ok := sink.(report.Tracer); !ok {
@@ -36,7 +36,9 @@ func (o *observers) begin(ctx context.Context, ev report.Event) context.Context 
 }
 
 func (o *observers) emit(ctx context.Context, ev event) {
-	ev.Operation, ev.Time = o.name, clock.Now()
+	if ev.Operation = o.name; ev.Time.IsZero() {
+		ev.Time = clock.Now()
+	}
 	for _, sink := range o.sinks {
 		shielded(func() { sink.Emit(ctx, ev.Event) })
 	}
@@ -61,6 +63,7 @@ func (o *observers) operationEnded(ctx context.Context, rep *report.Report, err 
 		rep.Duration = time.Since(rep.StartedAt)
 		ev.Duration = rep.Duration
 	}
+	ev.Time = rep.StartedAt.Add(ev.Duration)
 	o.emit(ctx, ev)
 }
 
@@ -103,6 +106,13 @@ func (r *record) event(kind report.EventKind) event {
 	return event{report.Event{Kind: kind, Attempt: r.Number, Fallback: r.Fallback, Hedge: r.Hedge}}
 }
 
+// began returns an event of the attempt's start, with that time.
+func (r *record) began(kind report.EventKind) event {
+	ev := r.event(kind)
+	ev.Time = r.StartedAt
+	return ev
+}
+
 func (r *record) outcome(err error, succeeded, failed report.EventKind) event {
 	if err == nil {
 		return r.event(succeeded)
@@ -117,7 +127,7 @@ func (r *record) ended(succeeded, failed report.EventKind) event {
 		r.conclude(errPanicked)
 	}
 	ev := r.outcome(r.Err, succeeded, failed)
-	ev.Duration = r.Duration
+	ev.Time, ev.Duration = r.StartedAt.Add(r.Duration), r.Duration
 	if succeeded == report.AttemptSucceeded { // so that no sink counts tokens twice
 		ev.Calls = r.Calls
 	}

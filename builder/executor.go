@@ -78,7 +78,7 @@ func (e *Executor[In, T]) Do(ctx context.Context, in In) (T, error) {
 func (e *Executor[In, T]) observe(ctx context.Context, in In, rep *report.Report) (value T, err error) {
 	rep.Operation, rep.StartedAt = e.name, clock.Now()
 	if e.listening() {
-		ctx = e.begin(ctx, report.Event{Kind: report.OperationStarted})
+		ctx = e.begin(ctx, report.Event{Kind: report.OperationStarted, Time: rep.StartedAt})
 		defer func() { e.operationEnded(ctx, rep, err) }()
 	}
 	if e.idempotency != nil {

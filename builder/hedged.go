@@ -25,7 +25,7 @@ func (e *Executor[In, T]) hedged(ctx context.Context, in In, rep *report.Report)
 		records[n] = r
 		r.open(made+n+1, origin)
 		if r.Hedge = n > 0; r.Hedge && e.listening() {
-			e.emit(ctx, r.event(report.HedgeStarted))
+			e.emit(ctx, r.began(report.HedgeStarted))
 		}
 		value, err := e.attempt(ctx, in, &e.primary, r)
 		if !flagged.Usable(err) {

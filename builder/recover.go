@@ -88,7 +88,7 @@ func (e *Executor[In, T]) fallbacks(ctx context.Context, in In, rep *report.Repo
 		r.open(rep.AttemptCount()+1, rep.StartedAt)
 		r.Fallback = c.Name
 		if e.listening() {
-			e.emit(ctx, r.event(report.FallbackStarted).with(cause))
+			e.emit(ctx, r.began(report.FallbackStarted).with(cause))
 			defer func() { e.emit(ctx, r.ended(report.FallbackSucceeded, report.FallbackFailed)) }()
 		}
 		value, err = e.attempt(ctx, in, c, &r)

@@ -33,7 +33,7 @@ func (r *Report) AddAttempt(a *Attempt) {
 		e.whole = new(*a)
 		return
 	}
-	if a.StartedAt != r.StartedAt { //nolint:staticcheck // identity is enough here, and cheaper than Equal
+	if a.StartedAt != r.StartedAt { // identity is enough here, and cheaper than Equal
 		e.offset = a.StartedAt.Sub(r.StartedAt)
 	}
 	e.duration, e.err, e.fallback, e.validator = a.Duration, a.Err, a.Fallback, a.Validation.Name

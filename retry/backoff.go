@@ -2,7 +2,6 @@ package retry
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -69,8 +68,7 @@ func (b Backoff) String() string {
 	return text
 }
 
-func (b Backoff) validate(field string) error {
-	var errs []error
+func (b Backoff) appendMistakes(errs []error, field string) []error {
 	if b.Initial < 0 {
 		errs = append(errs, mistake(field+".Initial", b.Initial, notNegative))
 	}
@@ -80,5 +78,5 @@ func (b Backoff) validate(field string) error {
 	if m := b.Multiplier; m != 0 && (!(m >= 1) || math.IsInf(m, 0)) {
 		errs = append(errs, mistake(field+".Multiplier", m, "it must be finite and at least 1"))
 	}
-	return errors.Join(errs...)
+	return errs
 }

@@ -3,6 +3,7 @@ package retry
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/surecall/surecall/internal/deadline"
@@ -110,8 +111,11 @@ func stopFor(ended error) report.StopReason {
 // [*Error]. A value flagged for review is passed on with its error.
 func Do[T any](ctx context.Context, p Policy, call func(context.Context) (T, error)) (T, error) {
 	var zero T
-	if err := cmp.Or(p.Validate(), timeout.Interrupted(ctx, nil)); err != nil {
-		return zero, err
+	if mistakes := p.mistakes(); mistakes != nil {
+		return zero, errors.Join(mistakes...)
+	}
+	if ctx.Err() != nil {
+		return zero, timeout.Interrupted(ctx, nil)
 	}
 	if p.Budget != nil {
 		p.Budget.RecordCall()

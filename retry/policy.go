@@ -47,12 +47,13 @@ func mistake(field string, value any, rule string) error {
 }
 
 // Validate reports every mistake in p, by field name.
-func (p Policy) Validate() error {
-	var errs []error
+func (p Policy) Validate() error { return errors.Join(p.mistakes()...) }
+
+func (p *Policy) mistakes() (errs []error) {
 	if p.Retries < 0 {
 		errs = append(errs, mistake("Retries", p.Retries, notNegative))
 	}
-	errs = append(errs, p.Backoff.validate("Backoff"))
+	errs = p.Backoff.appendMistakes(errs, "Backoff")
 	if p.MaxWait < 0 {
 		errs = append(errs, mistake("MaxWait", p.MaxWait, notNegative))
 	}
@@ -66,9 +67,9 @@ func (p Policy) Validate() error {
 		case rule.Retries == 0 && rule.Backoff != Backoff{}:
 			errs = append(errs, mistake(field+".Retries", 0, "set it, or the rule's Backoff has no effect"))
 		}
-		errs = append(errs, rule.Backoff.validate(field+".Backoff"))
+		errs = rule.Backoff.appendMistakes(errs, field+".Backoff")
 	}
-	return errors.Join(errs...)
+	return errs
 }
 
 // String describes the policy, with the defaults filled in.

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/surecall/surecall/internal/clock"
 	"github.com/surecall/surecall/report"
 )
 
@@ -39,7 +40,7 @@ func (e *Error) FailureClass() report.Class { return report.Timeout }
 // Context is [context.WithTimeout] with an [*Error] as the cause, by which
 // [Interrupted] knows the deadline for ours.
 func Context(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, d, &Error{After: d})
+	return context.WithDeadlineCause(ctx, clock.Now().Add(d), &Error{After: d})
 }
 
 // Do runs call with a deadline d from now. A failure after that deadline is an

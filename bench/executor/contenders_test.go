@@ -69,7 +69,9 @@ const threshold = 1 << 20
 func surecall(s setup) *builder.Executor[*script, string] {
 	cb, _ := breaker.New(breaker.Config{FailureThreshold: threshold})
 	if s.open {
-		cb.ForceOpen()
+		cb, _ = breaker.New(breaker.Config{FailureThreshold: 1, RecoveryTimeout: time.Hour})
+		permit, _ := cb.Allow()
+		permit.Failure(errDown)
 	}
 	b := builder.New[string](service).
 		WithRetry(retry.Policy{Retries: 2, Backoff: retry.Constant(0)}).

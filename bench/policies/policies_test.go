@@ -1,6 +1,6 @@
-// Package policies_test times limits, hedging, the retry budget and the shared
-// breaker through the executor, beside failsafe-go. Every call succeeds and no
-// limit is reached, so what is timed is the cost of having the policy.
+// Package policies_test times each policy and feature, through the executor and
+// alone, beside its peers. Every call succeeds and no limit is reached, so what
+// is timed is the cost of having the policy.
 package policies_test
 
 import (
