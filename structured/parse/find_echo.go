@@ -55,7 +55,8 @@ func (e *echo) matches(text string, where span) bool {
 }
 
 var schemaStart = regexp.MustCompile(`^\{\s*(?:"(?:title|description)":\s*"[^"]*",\s*)*` +
-	`(?:"\$(?:defs|ref)"|"\$schema":\s*"[^"]*json-schema|"type":\s*"(?:object|array)",(?:[^{}]*,)?\s*"(?:properties|items)":\s*\{)`)
+	`(?:"\$(?:defs|ref)"|(?:"\$schema":\s*"[^"]*json-schema[^"]*"|"type":\s*"(?:object|array)"),(?:[^{}]*,)?\s*` +
+	`"(?:(?:properties|items|additionalProperties|definitions)":\s*\{|\$defs|\$ref|anyOf|oneOf|type":\s*"(?:object|array|string|integer|number|boolean)"))`)
 
 // isSchema reports whether text starts as a JSON Schema does.
 func isSchema(text string) bool {

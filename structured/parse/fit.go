@@ -162,7 +162,7 @@ func (d *decoder) listOfOne(n *node, at slot.Slot) bool {
 // holdsJSON reports whether the token is a string that starts as an object or a
 // list does, and not as "[draft]" does.
 func (d *decoder) holdsJSON() bool {
-	text := trimSpace(d.tok.text)
+	text := unfenced(d.tok.text)
 	if d.tok.kind != tokString || d.encodings == maxEncodings || len(text) < 2 {
 		return false
 	}
@@ -178,9 +178,19 @@ func (d *decoder) holdsJSON() bool {
 	return text[0] == '"' && strings.ContainsAny(text[1:2], "{[")
 }
 
+// unfenced trims text, and takes off a fence that encloses all of it.
+func unfenced(text string) string {
+	if text = trimSpace(text); !strings.HasPrefix(text, fence) || !strings.HasSuffix(text, fence) {
+		return text
+	}
+	start, _ := fenceEnd(text, 0)
+	return trimSpace(strings.TrimRight(text[start:], "`"))
+}
+
 // encoded reads text, which the reply holds as a string at offset, as a value.
 func (d *decoder) encoded(text string, offset int, n *node, at slot.Slot) bool {
 	d.repair(fixDoubleEncoding)
+	text = unfenced(text)
 	outer, outerText, whole, fenced, unions := d.mark(), d.text, d.whole, d.fenced, d.unions
 	inner := d.push(0)
 	inner.hidden, inner.within = true, 0

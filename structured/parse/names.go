@@ -58,6 +58,10 @@ func (n *names) find(text string) int {
 // findFolded returns the spelling that text matches but for case and separators.
 func (n *names) findFolded(text string) spelled {
 	match, ok := n.folded[typemodel.Fold(text)]
+	if !ok && strings.Contains(text, `\_`) { // as Markdown escapes it
+		text = strings.ReplaceAll(text, `\_`, "_")
+		match, ok = n.folded[typemodel.Fold(text)]
+	}
 	if !ok || match.index >= 0 && meaningfulMarks(text) != meaningfulMarks(match.text) {
 		return spelled{index: notFound}
 	}

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"regexp"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -30,7 +31,11 @@ func (s *scanner) escape(l *literal) bool {
 		return true
 	}
 	if c := escapes[rest[1]]; c != 0 {
-		s.replace(l, 2, rune(c))
+		if l.backslashes >= suspect && s.isNoEscape(l) {
+			s.pos++
+		} else {
+			s.replace(l, 2, rune(c))
+		}
 		return true
 	}
 	r, found := unicodeEscape(rest)
@@ -52,10 +57,49 @@ func (s *scanner) escape(l *literal) bool {
 	case rest[1] == '\'' || rest[1] == l.style.stop:
 		s.replace(l, 2, rune(rest[1]))
 	default:
-		s.pos++ // kept as written: a path or a regular expression
+		s.pos++ // kept as written: a path, a regular expression or TeX
+		l.backslashes = max(l.backslashes, unescaped)
 	}
 	s.noteOnce(l, fixEscape)
 	return true
+}
+
+// backslashes is what a string has shown of how its writer meant them.
+type backslashes uint8
+
+const (
+	_         backslashes = iota // as in JSON
+	unescaped                    // one starts no escape
+	suspect                      // so the string is being read again, with each escape in question
+	doubtful                     // and one has two readings
+)
+
+var (
+	// texCommand starts as \t, \r or \n does.
+	texCommand = regexp.MustCompile(`^\\(t(imes|ext[a-z]*|heta|au|anh?|op?|ilde|riangle|frac|herefore)|` +
+		`r(ight[a-z]*|ho|angle|ceil|floor)|n(eq|eg|abla|otin|ewline))([^a-zA-Z]|$)`)
+	// Two parts of a path, as in src\new\data, or TeX's \ne and \nu.
+	doubtAfter  = regexp.MustCompile(`^\\([tnr][a-z][\w.-]*\\[^\Wbfnrtu_]|n[eu]\b)`)
+	doubtBefore = regexp.MustCompile(`[\w.]\\[^\Wbfnrtu_][\w.-]+\\[tnr][a-z]$`)
+)
+
+// isNoEscape reports whether the escape at the position, in a string with unescaped
+// backslashes, is part of a word such as \frac or \times. Nobody means a
+// backspace or a form feed there.
+func (s *scanner) isNoEscape(l *literal) bool {
+	const reach = 32
+	after := s.text[s.pos:min(len(s.text), s.pos+reach)]
+	switch c := after[1]; {
+	case c == 'b' || c == 'f':
+		return true
+	case c != 't' && c != 'n' && c != 'r' || byteAt(after, 2)-'a' >= 26:
+		return false
+	case texCommand.MatchString(after):
+		return true
+	case doubtAfter.MatchString(after) || doubtBefore.MatchString(s.text[max(l.start, s.pos-reach):s.pos+len(`\na`)]):
+		l.backslashes = doubtful
+	}
+	return false
 }
 
 // passWindowsPath keeps as written a path such as C:\Users\new, in which an
@@ -65,22 +109,22 @@ func (s *scanner) passWindowsPath(l *literal) bool {
 	if !isAlphanumeric(byteAt(text, drive)) || isDigit(text[drive]) || isAlphanumeric(byteAt(text, drive-1)) {
 		return false
 	}
-	end, unescaped := s.pos, false
+	end, isPath := s.pos, false
 	for limit := min(len(text)-1, s.pos+2*maxLookahead); end < limit; end++ {
 		c, next := text[end], text[end+1]
-		if c == l.style.stop || c < ' ' || c == ' ' && (!unescaped || drive != l.start+1) || c == '\\' && (next == '\\' || next == '"') {
+		if c == l.style.stop || c < ' ' || c == ' ' && (!isPath || drive != l.start+1) || c == '\\' && (next == '\\' || next == '"') {
 			break
 		}
 		if c == '\\' && escapes[next] == 0 && next != '\'' {
 			_, found := unicodeEscape(text[end:])
-			unescaped = unescaped || found == no
+			isPath = isPath || found == no
 		}
 	}
-	if unescaped = unescaped && utf8.ValidString(text[s.pos:end]); unescaped {
+	if isPath = isPath && utf8.ValidString(text[s.pos:end]); isPath {
 		s.pos = end
 		s.noteOnce(l, fixEscape)
 	}
-	return unescaped
+	return isPath
 }
 
 // unicodeEscape reads the \uXXXX that text starts with.

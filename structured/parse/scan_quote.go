@@ -117,7 +117,9 @@ func (s *scanner) judgeQuote(l *literal, size int) quoteRole {
 			return role
 		}
 	}
-	if c == ':' || l.paired && c == ',' && s.top.within == ']' && quoteAt(text, skipSpace(text, next+1)) != nil {
+	// 'O''Neil' and "a ""b"" c" may be escaped as in SQL and CSV.
+	doubled := following == rune(l.style.stop) && isAlphanumeric(byteAt(text, after+1))
+	if c == ':' || doubled || l.paired && c == ',' && s.top.within == ']' && quoteAt(text, skipSpace(text, next+1)) != nil {
 		return unreadable
 	}
 	l.inner, l.paired = true, opens && (!l.paired || isSpace(before) && isWordRune(following))

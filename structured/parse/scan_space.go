@@ -185,7 +185,10 @@ func (s *scanner) hashtagIsText() bool {
 }
 
 // elisions are phrases with which a comment stands in for members of a list.
-var elisions = []string{"and so on", "for brevity", "more items", "more entries", "omitted", "remaining", "rest of", "truncated"}
+var elisions = []string{
+	"and so on", "for brevity", "omitted", "remaining", "rest of", "truncated", "not shown", "continue",
+	"more items", "more entries", "more here", "add more", "other items", "additional items",
+}
 
 // ignorable reports whether a comment says nothing of members left out.
 func (s *scanner) ignorable(comment string) bool {
@@ -202,7 +205,10 @@ func (s *scanner) ignorable(comment string) bool {
 			return false
 		}
 	}
-	return !strings.HasSuffix(comment, "...") && !strings.HasSuffix(comment, "…") && !strings.HasPrefix(comment, "etc")
+	counted := strings.TrimLeft(comment, "and+ ")
+	rest := strings.TrimLeft(counted, "0123456789")
+	return !strings.HasSuffix(comment, "...") && !strings.HasSuffix(comment, "…") && !strings.HasPrefix(comment, "etc") &&
+		!strings.HasSuffix(" "+comment, " more") && (rest == counted || !strings.HasPrefix(rest, " more") && !strings.HasPrefix(rest, " other"))
 }
 
 func isEllipsis(text string) bool {

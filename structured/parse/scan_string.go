@@ -15,6 +15,8 @@ type literal struct {
 	inner  bool // a quote was taken as content
 	paired bool // and it awaits its partner
 	fixes  repairSet
+
+	backslashes backslashes
 }
 
 func (s *scanner) begin(style *quoteStyle, isKey bool) literal {
@@ -46,8 +48,15 @@ func (s *scanner) quoted(style *quoteStyle, isKey bool) bool {
 func (s *scanner) quotedFrom(end int, style *quoteStyle, isKey bool) bool {
 	l := s.begin(style, isKey)
 	s.pos = end
-	if s.resume(&l) {
-		return true
+	ok := s.resume(&l)
+	if ok && l.backslashes == unescaped {
+		// What passed for escapes before that was known is read again.
+		l = literal{style: style, isKey: isKey, start: l.start, from: l.start + len(style.open), fixes: l.fixes, backslashes: suspect}
+		s.pos, s.buf = l.from, s.buf[:0]
+		ok = s.resume(&l)
+	}
+	if ok {
+		return l.backslashes != doubtful || s.fail(Syntax, l.start, "a backslash in the string may or may not start an escape")
 	}
 	if s.fault.kind == Truncated {
 		s.pos = len(s.text)

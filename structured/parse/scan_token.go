@@ -163,6 +163,8 @@ func (s *scanner) bare() bool {
 		return s.fail(Syntax, start, "want a member, not a bullet, an arrow or a tag")
 	case strings.HasSuffix(text, "'") || strings.Count(text, "(") != strings.Count(text, ")"):
 		return s.fail(Syntax, start, "text without quotes has an unmatched quote or parenthesis")
+	case isCall(text):
+		return s.fail(Syntax, start, "want a value, not a call in code")
 	}
 	s.tok.set(tokBare, start, text)
 	if !utf8.ValidString(text) {
@@ -170,6 +172,11 @@ func (s *scanner) bare() bool {
 	}
 	s.repair(fixBareValue)
 	return true
+}
+
+// isCall reports whether bare text is code, as now() and UUID('7f') are.
+func isCall(text string) bool {
+	return strings.HasSuffix(text, ")") && isAlphanumeric(byteAt(text, strings.IndexByte(text, '(')-1))
 }
 
 var andSoOn = regexp.MustCompile(`(?i)^\(|\b(more|others|so on|so forth|etc|rest|remaining|omitted)\b`)
