@@ -66,6 +66,9 @@ func New(config Config) (*Client, error) {
 				return nil, err
 			}
 			post.Header, post.Host = header.Clone(), cmp.Or(header.Get("Host"), post.Host)
+			// llama.cpp drops the connection after a stream without saying so, and the
+			// next call could fail on it. Without TLS, a new one costs next to nothing.
+			post.Close = stream && endpoint.Scheme == "http"
 			if resendable {
 				post.GetBody = nil
 			}
