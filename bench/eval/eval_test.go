@@ -77,8 +77,8 @@ func BenchmarkReplay(b *testing.B) {
 	for _, n := range []int{1000, 10_000} {
 		dir := b.TempDir()
 		setUp := sync.OnceValues(func() (suite, error) { return recorded(dir, n) })
-		for _, variant := range []struct{ name, out string }{{"surecall", ""}, {"surecall-save", b.TempDir()}} {
-			b.Run(fmt.Sprintf("%d-cases/%s", n, variant.name), func(b *testing.B) {
+		for _, variant := range []struct{ name, out string }{{"cases", ""}, {"cases-and-reports", b.TempDir()}} {
+			b.Run(fmt.Sprintf("%d-%s/surecall", n, variant.name), func(b *testing.B) {
 				s, err := setUp()
 				if err != nil {
 					b.Fatal(err)

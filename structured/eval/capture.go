@@ -26,9 +26,9 @@ import (
 type CaptureConfig[In any] struct {
 	// Dir is made when the first case is written.
 	Dir string
-	// Redact returns the input and the reply as they may be stored. It gets a copy
-	// of the input, whose exported parts it may change. A failure whose input
-	// still has data in an unexported or `json:"-"` field is not written.
+	// Redact returns the input, with its media, and the reply as they may be stored.
+	// It gets a copy of the input, whose exported parts it may change. A failure
+	// whose input still has data in an unexported or `json:"-"` field is not written.
 	Redact func(input In, reply string) (In, string)
 	// MaxBytes caps all that Dir holds. The default is 100 MiB.
 	MaxBytes int64
@@ -117,8 +117,10 @@ func (c *capturer[In, T]) capture(f report.Failure[In, T]) error {
 	if file.Input, err = encoder.Encode(c.input, &in); err != nil {
 		return err
 	}
-	node, _ := encoder.Encode(caseFormat, &file) // only text and numbers are left
-	text := yamlform.Emit(node)
+	text, err := encoder.Marshal(caseFormat, &file)
+	if err != nil {
+		return err
+	}
 	name := fmt.Sprintf("%s-%s.yaml", f.Class, values.Hash(text)[:16])
 	if c.store.has(name) {
 		return nil
@@ -153,7 +155,7 @@ func (c *capturer[In, T]) verify(text []byte, media map[string][]byte, in In) er
 	if err != nil {
 		return fmt.Errorf("the input, a %v, cannot be read back from its JSON form", reflect.TypeFor[In]())
 	}
-	if lost := values.Diff(in, back.Input, 0); len(lost) > 0 {
+	if lost := values.Diff(in, back.Input, 0, values.AnyCollection); len(lost) > 0 {
 		return fmt.Errorf("a file would lose %s; clear it in Redact, or give it a JSON form", values.Join("input", lost[0].Place))
 	}
 	return nil

@@ -3,6 +3,7 @@ package eval_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -216,6 +217,7 @@ func TestTheCapHoldsAcrossRestartsAndEmptyingMakesRoom(t *testing.T) {
 type ticket struct {
 	Token  string `json:"-"`
 	Extra  map[string]any
+	Limit  json.Number
 	Next   *ticket
 	hidden int
 }
@@ -228,7 +230,8 @@ func TestWhatAFileWouldLoseIsRefusedWithoutQuotingIt(t *testing.T) {
 		"lose input.Next.hidden": {Next: &ticket{hidden: 1}},
 		"lose input.Extra[*];":   {Extra: map[string]any{"SECRET": Line{Name: "SECRET"}}},
 		"cannot be written":      {Extra: map[string]any{"f": func() {}}},
-		"cannot be read back":    {Extra: map[string]any{strings.Repeat("SECRET", 400): 1}},
+		"lose input.Extra[*][*]": {Extra: map[string]any{"lines": []Line{{Name: "SECRET"}}}},
+		"cannot be read back":    {Limit: "SECRET"},
 		"holds itself":           *loop,
 	} {
 		var got error
@@ -238,6 +241,21 @@ func TestWhatAFileWouldLoseIsRefusedWithoutQuotingIt(t *testing.T) {
 		if files, _ := contents(t, config.Dir); len(files) > 0 || strings.Contains(got.Error(), "SECRET") {
 			t.Errorf("%v, files %v", got, files)
 		}
+	}
+}
+
+func TestListsAndMapsInsideAnyAreCaptured(t *testing.T) {
+	var config eval.CaptureConfig[map[string]any]
+	newHook(t, &config)(t.Context(), failure(map[string]any{
+		"tags": []string{"a"}, "none": []int(nil), "rows": []map[string][]int64{{"n": {1}}},
+	}))
+	loaded, err := eval.Suite[map[string]any, Bill]{
+		Function: llm.Must(llm.New[Bill, map[string]any]("extract", "{{.tags}}")), Dir: config.Dir,
+	}.Load()
+	must(t, err)
+	want := map[string]any{"tags": []any{"a"}, "none": []any{}, "rows": []any{map[string]any{"n": []any{1}}}}
+	if diff := cmp.Diff(want, loaded[0].Input); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -125,5 +125,5 @@ func ExampleCapture() {
 	//     Card CARD
 	// expect:
 	//   outcome: clean
-	// reply: "Paid by card CARD, I think."
+	// reply: Paid by card CARD, I think.
 }

@@ -62,14 +62,14 @@ func (s *Suite[In, T]) loadDir() (cases []Case[In, T], _ error) {
 	defer root.Close()
 	files := folder{root, map[string]llm.Media{}}
 	reader := caseReader[In, T]{input: input, output: rootOf(s.Function.Shape()), validators: s.Validators}
-	recordings, _ := filepath.Rel(s.Dir, s.Recordings)
+	recordings, _ := os.Stat(s.Recordings) // nil if there are none
 	var problems []error
 	walkErr := fs.WalkDir(root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
 		switch extension := strings.ToLower(path.Ext(name)); {
 		case err != nil:
 			return err
-		case entry.IsDir() && (hidden || s.Recordings != "" && name == filepath.ToSlash(recordings)):
+		case entry.IsDir() && (hidden || sameFile(entry, recordings)):
 			return fs.SkipDir
 		case entry.IsDir() || hidden || extension != ".yaml" && extension != ".yml":
 			return nil
@@ -86,6 +86,11 @@ func (s *Suite[In, T]) loadDir() (cases []Case[In, T], _ error) {
 		walkErr = fmt.Errorf("%s holds no .yaml or .yml file", s.Dir)
 	}
 	return cases, errors.Join(append(problems, walkErr)...)
+}
+
+func sameFile(entry fs.DirEntry, file fs.FileInfo) bool {
+	info, err := entry.Info()
+	return err == nil && os.SameFile(info, file)
 }
 
 func (r *caseReader[In, T]) load(files folder, name string) (Case[In, T], error) {

@@ -138,7 +138,8 @@ func TestProblemsOfAFolder(t *testing.T) {
 func TestRecordingsInsideTheCaseFolderAreNoCases(t *testing.T) {
 	s := one(says(good), clean)
 	s.Cases, s.Dir = nil, folder(t, "a.yaml", "version: 1\ninput: {}\nexpect: {outcome: clean}\n")
-	s.Recordings, s.Record = filepath.Join(s.Dir, "recordings"), eval.RecordAll
+	t.Chdir(s.Dir)
+	s.Recordings, s.Record = "recordings", eval.RecordAll
 	first(t, s, eval.Passed, "")
 	first(t, s, eval.Passed, "")
 }

@@ -32,6 +32,15 @@ type recordedRun struct {
 	OutOfTime bool `json:"out_of_time"`
 }
 
+// unanswered reports whether the last call failed with nothing from the model.
+func (r *recordedRun) unanswered() bool {
+	if len(r.Calls) == 0 {
+		return false
+	}
+	last := r.Calls[len(r.Calls)-1].Error
+	return last != nil && last.Written == "" && last.Class != report.Refusal
+}
+
 type recordedCall struct {
 	Request string `json:"request"`
 	// Elapsed runs from the start of the execution to the end of the call or, for
@@ -77,11 +86,11 @@ func fileName(name string) string {
 }
 
 func saveRecording(path string, made Fingerprint, runs []recordedRun) error {
-	node, err := new(yamlform.Encoder).Encode(recordingFormat, &recording{recordingVersion, made.Prompt, made.Schema, runs})
+	text, err := new(yamlform.Encoder).Marshal(recordingFormat, &recording{recordingVersion, made.Prompt, made.Schema, runs})
 	if err != nil {
 		return err
 	}
-	return writeFile(path, yamlform.Emit(node), shared)
+	return writeFile(path, text, shared)
 }
 
 // loadRecording returns so many runs, or the reason why the file cannot give them.

@@ -155,6 +155,32 @@ func TestRecordStaleAsksOnlyForWhatChanged(t *testing.T) {
 	}
 }
 
+func TestRecordStaleAsksAgainOnlyWhereAnOutageFailsTheCase(t *testing.T) {
+	badKey := report.WithClass(errors.New("bad key"), report.Request)
+	for name, test := range map[string]struct {
+		recorded any
+		expect   expect
+		before   eval.Status
+		reason   string
+		after    eval.Status
+		source   eval.Source
+	}{
+		"a wrong key":        {badKey, clean, eval.Failed, "the recording ends without a reply", eval.Passed, eval.Live},
+		"an expected outage": {badKey, expect{Outcome: report.Request}, eval.Passed, "", eval.Passed, eval.Replayed},
+		"a bad reply":        {prose, clean, eval.Failed, "got parse", eval.Failed, eval.Replayed},
+		"a rejected reply":   {rejectedJSONError{}, clean, eval.Failed, "got parse", eval.Failed, eval.Replayed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, _ := record(t, one(says(test.recorded), test.expect))
+			first(t, s, test.before, test.reason)
+			s.Models[0].Client, s.Record = says(good), eval.RecordStale
+			if got := first(t, s, test.after, "").Source; got != test.source {
+				t.Errorf("the trial was %s, want %s", got, test.source)
+			}
+		})
+	}
+}
+
 func TestARecordingHoldsNoKeyAndNoPrompt(t *testing.T) {
 	const key = "sk-0123456789abcdef"
 	s, _ := record(t, one(clientFunc(func(context.Context, llm.Request) (llm.Reply, error) {

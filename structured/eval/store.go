@@ -14,9 +14,9 @@ type store struct {
 	dir   string
 	limit int64
 
-	mu       sync.Mutex
-	used     int64
-	measured time.Time
+	mu      sync.Mutex
+	used    int64
+	recount time.Time // when used is next read from the disk
 }
 
 func (s *store) has(name string) bool {
@@ -39,9 +39,11 @@ func (s *store) add(name string, text []byte, media map[string][]byte) error {
 			size += int64(len(data))
 		}
 	}
-	// Other processes add to the folder, and people empty it.
-	if time.Since(s.measured) > time.Second {
-		s.used, s.measured = sizeOf(s.dir), time.Now()
+	// Other processes add to the folder, and people empty it. Live calls wait for
+	// the count, so it gets at most a hundredth of the time.
+	if start := time.Now(); start.After(s.recount) {
+		s.used = sizeOf(s.dir)
+		s.recount = start.Add(max(time.Second, 100*time.Since(start)))
 	}
 	if s.used+size > s.limit {
 		return fmt.Errorf("%s would pass its cap of %d bytes", s.dir, s.limit)

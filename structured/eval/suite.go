@@ -77,9 +77,13 @@ type RecordMode string
 
 // The modes. They are strings so that a flag or a variable can supply one.
 const (
-	RecordNone  RecordMode = ""
-	RecordStale RecordMode = "stale" // those that are stale or missing
-	RecordAll   RecordMode = "all"
+	// RecordNone only replays.
+	RecordNone RecordMode = ""
+	// RecordStale asks where a recording is stale or missing, or where its case
+	// fails because the provider gave no reply.
+	RecordStale RecordMode = "stale"
+	// RecordAll asks for every selected case.
+	RecordAll RecordMode = "all"
 )
 
 // checkTypes finds the mistakes that would get in the way of loading.

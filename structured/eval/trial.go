@@ -16,6 +16,7 @@ import (
 // verdict makes every trial of a case on a model. An error ends the run.
 func (r *runner[In, T]) verdict(ctx context.Context, c *Case[In, T], m Model) (v Verdict, err error) {
 	v.Model = m.Name
+	askAgain := r.Record == RecordAll
 	switch {
 	case r.Recordings == "" && m.Client == nil:
 		for range r.Repeats {
@@ -24,9 +25,11 @@ func (r *runner[In, T]) verdict(ctx context.Context, c *Case[In, T], m Model) (v
 	case r.Recordings == "":
 		v.Trials, _ = r.ask(ctx, c, m)
 	case r.Record != RecordAll:
-		v.Trials = r.replay(ctx, c, m)
+		var wanting bool
+		v.Trials, wanting = r.replay(ctx, c, m)
+		askAgain = wanting && r.Record == RecordStale
 	}
-	if r.Record == RecordAll || r.Record == RecordStale && slices.ContainsFunc(v.Trials, isStale) {
+	if askAgain {
 		var runs []recordedRun
 		if v.Trials, runs = r.ask(ctx, c, m); ctx.Err() == nil {
 			err = saveRecording(recordingPath(r.Recordings, m.Name, c.Name), r.fingerprint, runs)
@@ -35,8 +38,6 @@ func (r *runner[In, T]) verdict(ctx context.Context, c *Case[In, T], m Model) (v
 	v.conclude(r.MinPassRate)
 	return v, err
 }
-
-func isStale(t Trial) bool { return t.Status == Stale }
 
 // ask makes the trials on the model itself.
 func (r *runner[In, T]) ask(ctx context.Context, c *Case[In, T], m Model) (trials []Trial, runs []recordedRun) {
@@ -52,28 +53,38 @@ func (r *runner[In, T]) ask(ctx context.Context, c *Case[In, T], m Model) (trial
 	return trials, runs
 }
 
-func (r *runner[In, T]) replay(ctx context.Context, c *Case[In, T], m Model) (trials []Trial) {
+// replay makes the trials on a recording. It is wanting if it is stale, or if a
+// trial failed because the model was not reached, as with a wrong key.
+func (r *runner[In, T]) replay(ctx context.Context, c *Case[In, T], m Model) (trials []Trial, wanting bool) {
 	path := recordingPath(r.Recordings, m.Name, c.Name)
 	runs, err := loadRecording(path, r.fingerprint, r.Repeats)
 	if err != nil {
-		return slices.Repeat([]Trial{staleTrial(err)}, r.Repeats)
+		return slices.Repeat([]Trial{staleTrial(err)}, r.Repeats), true
 	}
 	for _, run := range runs {
+		unanswered := run.unanswered()
 		ctx, stop := context.WithCancelCause(nowait.With(ctx))
 		tape := &player{run: run, stop: stop}
 		e := r.execute(ctx, c, tape, Replayed)
 		stop(nil)
 		if e.latency, err = tape.finish(); err != nil {
-			trials = append(trials, staleTrial(fmt.Errorf("%s: %w", path, err)))
-		} else {
-			trials = append(trials, r.judge(c, e))
+			trials, wanting = append(trials, staleTrial(fmt.Errorf("%s: %w", path, err))), true
+			continue
 		}
+		t := r.judge(c, e)
+		if unanswered && t.Status == Failed {
+			t.fail("%s: the recording ends without a reply; %s", path, recordAgain)
+			wanting = true
+		}
+		trials = append(trials, t)
 	}
-	return trials
+	return trials, wanting
 }
 
+const recordAgain = `record it with Record set to "stale"`
+
 func staleTrial(cause error) Trial {
-	return Trial{Status: Stale, Source: Replayed, Problems: []string{fmt.Sprintf(`%v; record it with Record set to "stale"`, cause)}}
+	return Trial{Status: Stale, Source: Replayed, Problems: []string{fmt.Sprintf("%v; %s", cause, recordAgain)}}
 }
 
 // An execution is what came of one run of the pipeline.

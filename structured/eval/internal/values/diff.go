@@ -51,6 +51,33 @@ var standard = cmp.Options{
 	}),
 }
 
+// AnyCollection makes a []string in an interface equal to the []any that a file
+// gives for it, and likewise a map. A template cannot tell them apart.
+var AnyCollection = cmp.FilterValues(func(x, y any) bool {
+	a, b := reflect.TypeOf(x), reflect.TypeOf(y)
+	return a != b && isCollection(a) && isCollection(b)
+}, cmp.Transformer("members", func(collection any) any {
+	v := reflect.ValueOf(collection)
+	if v.Kind() == reflect.Slice {
+		list := make([]any, v.Len())
+		for i := range list {
+			list[i] = v.Index(i).Interface()
+		}
+		return list
+	}
+	members := map[string]any{}
+	for key, member := range v.Seq2() {
+		members[key.String()] = member.Interface()
+	}
+	return members
+}))
+
+// isCollection leaves out bytes, which are media, and types that may have methods.
+func isCollection(t reflect.Type) bool {
+	return t != nil && t.Name() == "" &&
+		(t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.Uint8 || t.Kind() == reflect.Map && t.Key() == reflect.TypeFor[string]())
+}
+
 func isEmpty(v reflect.Value) bool {
 	return (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() == 0
 }

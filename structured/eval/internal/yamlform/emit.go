@@ -2,128 +2,46 @@ package yamlform
 
 import (
 	"bytes"
-	"encoding/base64"
+	"errors"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/surecall/surecall/internal/typemodel"
 )
 
-// Emit writes a mapping that an [Encoder] made. The YAML library would put a
-// text on one long line as soon as it held an emoji, a tab or a trailing space.
-func Emit(n *yaml.Node) []byte {
-	var w emitter
-	w.block(n, "")
-	return w.Bytes()
+// Marshal returns the document of what source points to; see [Encoder.Encode].
+func (e *Encoder) Marshal(t *typemodel.Type, source any) ([]byte, error) {
+	n, err := e.Encode(t, source)
+	if err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err = errors.Join(encoder.Encode(n), encoder.Close())
+	return text.Bytes(), err
 }
 
-type emitter struct{ bytes.Buffer }
+// plain is a number, a boolean or null.
+func plain(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: s} }
 
-// block writes a collection, from a place that is already indented.
-func (w *emitter) block(n *yaml.Node, indent string) {
-	for i := 0; i < len(n.Content); i++ {
-		if i > 0 {
-			w.WriteString(indent)
-		}
-		if n.Kind == yaml.SequenceNode {
-			w.WriteByte('-')
-		} else {
-			w.WriteString(inline(n.Content[i].Value) + ":")
-			i++
-		}
-		w.value(n.Content[i], indent+"  ", n.Kind == yaml.SequenceNode)
-	}
-}
+// fragile matches a text that a block would not keep: an editor may trim it, or
+// the library reads it back differently.
+var fragile = regexp.MustCompile(`^\s|\t(\n|$)|\n\n$|[\x{2028}\x{2029}]`)
 
-func (w *emitter) value(n *yaml.Node, indent string, inList bool) {
-	if n.Tag != "" {
-		w.WriteString(" " + n.Tag)
-	}
-	switch {
-	case n.Kind == yaml.ScalarNode && n.Style == 0:
-		w.WriteString(" " + n.Value + "\n")
-	case n.Kind == yaml.ScalarNode:
-		w.text(n.Value, indent)
-	case len(n.Content) == 0 && n.Kind == yaml.MappingNode:
-		w.WriteString(" {}\n")
-	case len(n.Content) == 0:
-		w.WriteString(" []\n")
-	case inList && n.Tag == "":
-		w.WriteByte(' ')
-		w.block(n, indent)
-	default:
-		w.WriteString("\n" + indent)
-		w.block(n, indent)
-	}
-}
-
-func (w *emitter) text(s, indent string) {
+// text is a string, which is a block if it has lines or quotes.
+func text(s string) *yaml.Node {
+	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s}
 	switch {
 	case !utf8.ValidString(s):
-		w.WriteString(" !!binary " + base64.StdEncoding.EncodeToString([]byte(s)) + "\n")
-	case !strings.ContainsAny(s, "\n\""):
-		w.WriteString(" " + inline(s) + "\n")
-	case fitsLiteral(s):
-		w.literal(s, indent)
-	default:
-		w.quoted(s, indent)
+		n.Tag = "" // the library makes it !!binary
+	case fragile.MatchString(s) || jsonNumber.MatchString(s):
+		n.Style = yaml.DoubleQuotedStyle
+	case strings.Contains(s, `"`):
+		n.Style = yaml.LiteralStyle
 	}
-}
-
-// fitsLiteral is false for a text whose spaces an editor or Git might change.
-func fitsLiteral(s string) bool {
-	for line := range strings.Lines(s) {
-		if line = strings.TrimSuffix(line, "\n"); line != strings.TrimRight(line, " \t") {
-			return false
-		}
-	}
-	return s != "\n" && !strings.HasSuffix(s, "\n\n") &&
-		!strings.ContainsFunc(s, func(r rune) bool { return r != '\n' && r != '\t' && !strconv.IsPrint(r) })
-}
-
-func (w *emitter) literal(s, indent string) {
-	w.WriteString(" |")
-	if strings.ContainsAny(s[:1], " \t\n") {
-		w.WriteByte('2')
-	}
-	body, ended := strings.CutSuffix(s, "\n")
-	if !ended {
-		w.WriteByte('-')
-	}
-	for line := range strings.SplitSeq(body, "\n") {
-		if w.WriteByte('\n'); line != "" {
-			w.WriteString(indent + line)
-		}
-	}
-	w.WriteByte('\n')
-}
-
-// quoted writes s with escapes, and still a line for each of its lines. Go's
-// escapes are all YAML's too.
-func (w *emitter) quoted(s, indent string) {
-	w.WriteString(` "`)
-	separator := ""
-	for line := range strings.Lines(s) {
-		if w.WriteString(separator); line[0] == ' ' {
-			w.WriteByte('\\')
-		}
-		escaped := strconv.Quote(line)
-		w.WriteString(escaped[1 : len(escaped)-1])
-		separator = "\\\n" + indent
-	}
-	w.WriteString("\"\n")
-}
-
-var (
-	bare     = regexp.MustCompile(`^\pL([\pL\pN_./ -]*[\pL\pN_.])?$`)
-	reserved = regexp.MustCompile(`^(?i:null|true|false|yes|no|on|off|y|n)$`)
-)
-
-func inline(s string) string {
-	if bare.MatchString(s) && !reserved.MatchString(s) {
-		return s
-	}
-	return strconv.Quote(s)
+	return n
 }

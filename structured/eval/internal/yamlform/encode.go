@@ -164,10 +164,3 @@ func listNode(v reflect.Value, encode func(reflect.Value) *yaml.Node) *yaml.Node
 }
 
 func add(n *yaml.Node, key string, value *yaml.Node) { n.Content = append(n.Content, text(key), value) }
-
-// plain is a number, a boolean or null.
-func plain(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: s} }
-
-func text(s string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: s, Style: yaml.DoubleQuotedStyle}
-}

@@ -2,7 +2,6 @@ package yamlform
 
 import (
 	"encoding"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -86,13 +85,10 @@ func (d *Decoder) scalar(n *yaml.Node, t *typemodel.Type, v reflect.Value) error
 }
 
 func setTime(n *yaml.Node, v reflect.Value) error {
-	for _, layout := range []string{time.RFC3339Nano, time.DateOnly} {
-		if when, err := time.Parse(layout, n.Value); err == nil {
-			v.Set(reflect.ValueOf(when))
-			return nil
-		}
+	if stamp := (yaml.Node{Kind: yaml.ScalarNode, Tag: "!!timestamp", Value: n.Value}); stamp.Decode(v.Addr().Interface()) != nil {
+		return wrong(n, "a time such as 2026-03-04 or 2026-03-04T15:04:05Z")
 	}
-	return wrong(n, "a time such as 2026-03-04 or 2026-03-04T15:04:05Z")
+	return nil
 }
 
 func setNumber(n *yaml.Node, kind typemodel.Kind, v reflect.Value) (err error) {
@@ -180,18 +176,21 @@ func untyped(n *yaml.Node, number func(string) any) (_ any, err error) {
 	return textOf(n)
 }
 
-func textOf(n *yaml.Node) (string, error) {
+func textOf(n *yaml.Node) (text string, err error) {
 	switch {
 	case n.Kind != yaml.ScalarNode:
-		return "", wrong(n, "a single value")
+		return "", fmt.Errorf("%w; if it is text, quote it or write it as a block after |", wrong(n, "a single value"))
 	case n.Tag != "!!binary":
 		return n.Value, nil
 	}
-	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(n.Value), ""))
-	return string(data), err
+	err = n.Decode(&text)
+	return text, err
 }
 
-func isPlain(n *yaml.Node) bool { return n.Style == 0 }
+// isPlain reports whether n has no quotes, and no tag but a variant's.
+func isPlain(n *yaml.Node) bool {
+	return n.Style == 0 || n.Style == yaml.TaggedStyle && !strings.HasPrefix(n.Tag, "!!")
+}
 
 func wrong(n *yaml.Node, want string) error {
 	got := fmt.Sprintf("%.40q", n.Value)

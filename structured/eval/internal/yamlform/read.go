@@ -97,6 +97,7 @@ var hints = []struct {
 }{
 	{regexp.MustCompile(`UTF-8|Unicode character$|control characters`), "save the file as UTF-8"},
 	{regexp.MustCompile(`tab character|cannot start any token`), "indent with spaces, and quote text that starts with a symbol"},
+	{regexp.MustCompile(`mapping values are not allowed|find expected ':'`), `put an ordinary space after each key's colon, and quote text that holds ": "`},
 	{regexp.MustCompile(`escape character|hexdecimal`), "write a path with backslashes in single quotes"},
 }
 

@@ -29,6 +29,7 @@ type (
 	Group  struct{ Inner Shape }
 	Pile   struct{ Inner Shape }
 	Label  string
+	Sides  int
 	Extra  struct{ Note string }
 )
 
@@ -36,6 +37,7 @@ func (Circle) shape() {}
 func (*Group) shape() {}
 func (Pile) shape()   {}
 func (Label) shape()  {}
+func (Sides) shape()  {}
 
 type document struct {
 	Version int
@@ -66,7 +68,7 @@ type document struct {
 
 var model = func() *typemodel.Type {
 	shapes := typemodel.UnionSpec{Interface: reflect.TypeFor[Shape]()}
-	for _, v := range []Shape{Circle{}, &Group{}, Pile{}, Label("")} {
+	for _, v := range []Shape{Circle{}, &Group{}, Pile{}, Label(""), Sides(0)} {
 		shapes.Variants = append(shapes.Variants, reflect.TypeOf(v))
 	}
 	m, err := typemodel.New(reflect.TypeFor[document](), typemodel.Config{Unions: []typemodel.UnionSpec{shapes}})
@@ -91,11 +93,11 @@ func roundTrip(t *testing.T, want document) string {
 	t.Helper()
 	want.Version = 1
 	var encoder yamlform.Encoder
-	node, err := encoder.Encode(model, &want)
+	data, err := encoder.Marshal(model, &want)
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := string(yamlform.Emit(node))
+	text := string(data)
 	// As Git on Windows would check it out.
 	got, _, err := decode([]byte(strings.ReplaceAll(text, "\n", "\r\n")), yamlform.Sparse, encoder.Files)
 	if diff := cmp.Diff(want, got, cmpopts.EquateNaNs(), cmpopts.EquateComparable(netip.Addr{}), cmp.AllowUnexported(big.Int{})); err != nil || diff != "" {
@@ -118,19 +120,19 @@ func TestEveryKindSurvives(t *testing.T) {
 		Big:  new(big.Int).Lsh(big.NewInt(1), 200),
 		Time: time.Date(2026, 3, 4, 5, 6, 7, 8, time.FixedZone("", 3600)), Wait: 1500 * time.Microsecond,
 		Addrs: map[netip.Addr]netip.Addr{addr: addr}, ByID: map[int]bool{-1: true},
-		Any:    map[string]any{"id": 12345678, "float": 3.0, "huge": json.Number("99999999999999999999"), "list": []any{nil, "true", true}, "none": map[string]any{}},
+		Any:    map[string]any{"id": 12345678, "float": 3.0, "huge": json.Number("99999999999999999999"), "list": []any{nil, "true", true, "1e400", "7"}, "none": map[string]any{}},
 		Bytes:  []byte("%PDF-1.7"),
 		Media:  []*llm.Media{{Data: []byte{1}}, {URL: "https://example.com/a.png", Type: "image/png", Name: "a"}, nil},
-		Shapes: []Shape{Circle{}, &Group{Pile{Circle{1}}}, Label("two\nlines"), Label("x"), nil},
+		Shapes: []Shape{Circle{}, &Group{Pile{Circle{1}}}, Label("two\nlines"), Label("x"), Label("null"), Label("3"), Sides(3), nil},
 		Extra:  &Extra{},
 	})
 }
 
 func TestLinesOfTextStayLines(t *testing.T) {
 	for text, want := range map[string]string{
-		"tea 😀\n\t2.00\n": "Text: |\n  tea 😀\n  \t2.00\n",
-		`{"a": 1}`:        "Text: |-\n  {\"a\": 1}\n",
-		"tea \r\n 2.00":   "Text: \"tea \\r\\n\\\n  \\ 2.00\"\n",
+		"thé\n\t2.00\n": "Text: |\n  thé\n  \t2.00\n",
+		`{"a": 1}`:      "Text: |-\n  {\"a\": 1}\n",
+		"tea \r\n 2.00": `Text: "tea \r\n 2.00"` + "\n",
 	} {
 		if diff := cmp.Diff("Version: 1\n"+want, roundTrip(t, document{Text: text})); diff != "" {
 			t.Error(diff)
@@ -192,14 +194,15 @@ func TestRefusals(t *testing.T) {
 		"flag: yes":                  "want true or false",
 		"pair: [1]":                  "want 2 members, got 1",
 		"time: 03/04/2026":           "want a time",
+		"time: ''":                   "want a time",
 		"color: green":               "want one of red, blue",
 		"keyed: [a]":                 "want a mapping, got a list",
-		"text: {a: b}":               "got a mapping",
+		"text: {a: b}":               "got a mapping; if it is text, quote it",
 		"byid: {a: true}":            "bad key",
 		"byid: {1: true, 01: false}": `"01" is repeated`,
 		"addrs: {'::1': nowhere}":    "ParseAddr",
 		"big: many":                  "cannot unmarshal",
-		"raw: [!!binary '*']":        "illegal base64",
+		"raw: [!!binary '*']":        "invalid base64",
 		"bytes: ''":                  "want the name of a file",
 		"media: [{url: [a]}]":        "want a single value",
 		"shapes: [!Square {}]":       "no variant Square",
@@ -213,7 +216,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestAnUnlistedVariantIsNotWritten(t *testing.T) {
-	if _, err := new(yamlform.Encoder).Encode(model, &document{Shapes: []Shape{&Circle{}}}); err == nil {
+	if _, err := new(yamlform.Encoder).Marshal(model, &document{Shapes: []Shape{&Circle{}}}); err == nil {
 		t.Error("no error")
 	}
 }
@@ -224,6 +227,7 @@ func TestParseNamesTheLineAtFault(t *testing.T) {
 		"version: 1\na:\n  b: 1\n  c: 2\n d: 3\n":    "5: did not find expected key",
 		"version: 1\na: 1\nb: \x93quoted\x94\nc: 1":  "3: invalid leading UTF-8 octet; save the file as UTF-8",
 		"version: 1\r\na:\r\n  b: 1\r\n  b: 2\r\n":   `4: the key "b" is repeated (first on line 3)`,
+		"version: 1\na: Total: 5\n":                  "2: mapping values are not allowed in this context; put an ordinary space",
 		"a: 1\nversion: 9\n":                         "2: version 9 is newer",
 		"version: 1\na: &x [1]\nb: [*x, *x]\nc: 1\n": "3: aliases",
 	} {

@@ -8,6 +8,10 @@ captured:
     - small
 input:
   text: a large bill
+  photo:
+    url: https://example.com/bill.png
+    type: image/png
+    name: ""
 expect:
   fields: {total: 2000}
   outcome: review
