@@ -91,6 +91,82 @@ func scores(r *rand.Rand, n int) map[string]float64 {
 	return m
 }
 
+// Step is a union, told apart by a tag. The peers have no unions, and read a flatStep.
+type (
+	Step   any
+	Search struct {
+		Type  string `json:"type" enum:"search"`
+		Query string `json:"query"`
+		Limit int    `json:"limit"`
+	}
+	Transfer struct {
+		Type    string  `json:"type" enum:"transfer"`
+		Account string  `json:"account"`
+		Amount  float64 `json:"amount"`
+	}
+	flatStep struct {
+		Type    string  `json:"type"`
+		Query   string  `json:"query,omitempty"`
+		Limit   int     `json:"limit,omitempty"`
+		Account string  `json:"account,omitempty"`
+		Amount  float64 `json:"amount,omitempty"`
+	}
+)
+
+func steps(r *rand.Rand, n int) []flatStep {
+	return listOf(n, func() flatStep {
+		if r.IntN(2) == 0 {
+			return flatStep{Type: "search", Query: words(r, 4), Limit: 1 + r.IntN(50)}
+		}
+		return flatStep{Type: "transfer", Account: words(r, 1), Amount: float64(1+r.IntN(10000)) / 100}
+	})
+}
+
+func listOf[T any](n int, member func() T) []T {
+	list := make([]T, n)
+	for i := range list {
+		list[i] = member()
+	}
+	return list
+}
+
+func untyped(r *rand.Rand, n int) (v any) {
+	data, _ := json.Marshal(receipt(r, n))
+	_ = json.Unmarshal(data, &v)
+	return v
+}
+
+func catalogue(r *rand.Rand, n int) map[string]Item {
+	m := map[string]Item{}
+	for i, item := range receipt(r, n).Items {
+		m[fmt.Sprint("sku-", i)] = item
+	}
+	return m
+}
+
+// sources are dense in escapes.
+func sources(r *rand.Rand, n int) []Section {
+	return listOf(n, func() Section {
+		return Section{Title: words(r, 1), Body: strings.Repeat(fmt.Sprintf("\tif n < 3 {\n\t\tlog(%q)\n\t}\n", words(r, 2)), 5)}
+	})
+}
+
+// translations have almost no ASCII.
+func translations(r *rand.Rand, n int) []Section {
+	phrases := []string{"请在三天内退款。", "パスワードを再設定できません。", "Счёт был оплачен дважды. ", "تأخر الشحن ثلاثة أيام ", "배송이 늦었습니다 🙂"}
+	phrase := func() string { return phrases[r.IntN(len(phrases))] }
+	return listOf(n, func() Section { return Section{Title: phrase(), Body: strings.Join(listOf(5, phrase), "")} })
+}
+
+// vectors have floats of full precision.
+func vectors(r *rand.Rand, n int) [][]float64 {
+	return listOf(n, func() []float64 { return listOf(16, r.NormFloat64) })
+}
+
+func grid(r *rand.Rand, n int) [][]int {
+	return listOf(n, func() []int { return listOf(16, func() int { return r.IntN(1000) }) })
+}
+
 // sized returns a value whose JSON has about the given length, and that JSON.
 func sized[T any](size int, indent bool, generate func(*rand.Rand, int) T) (value T, text string) {
 	render := func(n int) int {
@@ -111,13 +187,19 @@ func sized[T any](size int, indent bool, generate func(*rand.Rand, int) T) (valu
 }
 
 var (
-	closers = regexp.MustCompile(`([^\s\[{])(\s*[}\]])`)
-	keys    = regexp.MustCompile(`"(name|summary|title)":`)
+	tokens = regexp.MustCompile(`"(\\.|[^"\\])*"|\[]|\s*[}\]]`)
+	keys   = regexp.MustCompile(`"(name|summary|title|query|account)":`)
 )
 
 // faulty puts JSON in prose and a fence, with a comment, a trailing comma in
-// every object and list, and a bare key in every object.
+// every object and list, and a bare key in every struct.
 func faulty(text string) string {
-	text = keys.ReplaceAllString(closers.ReplaceAllString(text, "$1,$2"), "$1:")
+	text = tokens.ReplaceAllStringFunc(text, func(token string) string {
+		if token[0] == '"' || token[0] == '[' {
+			return token
+		}
+		return "," + token
+	})
+	text = keys.ReplaceAllString(text, "$1:")
 	return "Sure! Here is what I found:\n\n```json\n" + text[:1] + " // as read\n" + text[1:] + "\n```\n\nLet me know if you need more."
 }

@@ -66,6 +66,7 @@ func (f *finder) restart(pos int) {
 // release lets go of the reply.
 func (f *finder) release() {
 	f.text, f.tok, f.fault, f.spare = "", token{}, fault{}, slot.Slot{}
+	clear(f.batches)
 }
 
 const cdata = "<![CDATA["

@@ -108,6 +108,9 @@ func (f *finder) isLostMember(where span) bool {
 		return true
 	}
 	f.afterStray = 0
+	if c := text[i-1]; c == '\n' || c == '\r' {
+		return false
+	}
 	line := lineBefore(text, f.edge, i)
 	key, ok := strings.CutSuffix(strings.TrimRight(line, " \t"), ":")
 	if !ok {

@@ -45,7 +45,7 @@ func (f *finder) findText() {
 	for ; n.kind == typemodel.Pointer; n = n.elem {
 		at = n.allocate(at)
 	}
-	*slot.As[string](at) = strings.ToValidUTF8(text[from:], "\uFFFD")
+	*slot.As[string](at) = valid(text[from:])
 	f.repair(fixBareValue)
 	f.accept(start, f.at)
 }

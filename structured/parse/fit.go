@@ -20,13 +20,12 @@ type decoder struct {
 	unions    unionMemo
 	encodings int // how many strings enclose the text being read
 	copying   bool
-	// An object or list inside an `any` passes through these.
-	heldMap  map[string]any
-	heldList []any
+	batches   []slot.Batch   // by box
+	heldMap   map[string]any // an object inside an `any` passes through it
 }
 
 func newDecoder(p *plan, s *settings) *decoder {
-	d := &decoder{plan: p, settings: s, lists: make([][]*slot.List, len(p.nodes))}
+	d := &decoder{plan: p, settings: s, lists: make([][]*slot.List, len(p.nodes)), batches: make([]slot.Batch, p.boxCount)}
 	d.top, d.maxDepth, d.log.summed = &d.outside, s.depthLimit, make([]repairSet, p.sites)
 	return d
 }
@@ -64,6 +63,20 @@ func (d *decoder) value(n *node, at slot.Slot) bool {
 		return d.fitNull(n, at)
 	}
 	switch n.kind {
+	case typemodel.String:
+		if c != '{' && c != '[' {
+			return d.scalar(c) && d.fitString(n, at)
+		}
+	case typemodel.Int, typemodel.Uint:
+		if d.number() {
+			return d.fitInteger(n, at)
+		}
+		return d.token(n, at, c)
+	case typemodel.Float:
+		if d.number() {
+			return d.fitFloat(n, at)
+		}
+		return d.token(n, at, c)
 	case typemodel.Struct:
 		if c == '{' {
 			return d.object(n, at)
@@ -82,19 +95,25 @@ func (d *decoder) value(n *node, at slot.Slot) bool {
 	case typemodel.Union:
 		return d.union(n, at, c)
 	case typemodel.Any:
-		return d.anything(slot.As[any](at), c)
+		return d.anything(at, c)
 	case typemodel.Raw, typemodel.Unmarshaler:
 		if n.enum == nil {
 			return d.unmarshal(n, at)
 		}
 		fallthrough
 	default:
-		if c != '{' && c != '[' {
-			return d.scalar(c) && d.fitToken(n, at)
-		}
-		if c == '[' && n.kind == typemodel.Bytes {
-			return d.open(c) && d.list(n, at, (*scanner).next)
-		}
+		return d.token(n, at, c)
+	}
+	return d.reshape(n, at, c)
+}
+
+// token reads a value of a type that JSON writes without brackets.
+func (d *decoder) token(n *node, at slot.Slot, c byte) bool {
+	switch {
+	case c != '{' && c != '[':
+		return d.scalar(c) && d.fitToken(n, at)
+	case c == '[' && n.kind == typemodel.Bytes:
+		return d.open(c) && d.list(n, at, (*scanner).next)
 	}
 	return d.reshape(n, at, c)
 }
@@ -214,20 +233,6 @@ func (d *decoder) encoded(text string, offset int, n *node, at slot.Slot) bool {
 		d.log.notes[i].offset = offset
 	}
 	return ok
-}
-
-func (d *decoder) anything(at *any, c byte) bool {
-	switch c {
-	case '{':
-		ok := d.dictionary(d.anyMap, slot.Of(&d.heldMap))
-		*at, d.heldMap = d.heldMap, nil
-		return ok
-	case '[':
-		ok := d.open(c) && d.list(d.anyList, slot.Of(&d.heldList), (*scanner).next)
-		*at, d.heldList = d.heldList, nil
-		return ok
-	}
-	return d.scalar(c) && d.fitAny(at)
 }
 
 // unmarshal hands a value, as valid JSON, to a type that reads itself.

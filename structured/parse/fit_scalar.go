@@ -18,11 +18,7 @@ func (d *decoder) fitToken(n *node, at slot.Slot) bool {
 	t := &d.tok
 	switch n.kind {
 	case typemodel.String:
-		if n.enum != nil && !d.asMember(n.enum) || t.kind != tokString && !d.asString(n) {
-			return false
-		}
-		*slot.As[string](at) = d.keep()
-		return true
+		return d.fitString(n, at)
 	case typemodel.Float:
 		return (t.kind == tokNumber || d.asNumber(n)) && d.fitFloat(n, at)
 	case typemodel.Int, typemodel.Uint:
@@ -48,6 +44,14 @@ func (d *decoder) fitToken(n *node, at slot.Slot) bool {
 		return err == nil || d.mismatch(n, t.start)
 	}
 	return d.fitByMethod(n, at)
+}
+
+func (d *decoder) fitString(n *node, at slot.Slot) bool {
+	if n.enum != nil && !d.asMember(n.enum) || d.tok.kind != tokString && !d.asString(n) {
+		return false
+	}
+	*slot.As[string](at) = d.keep()
+	return true
 }
 
 // fitByMethod hands the token to a type that reads itself.
@@ -128,33 +132,6 @@ func (d *decoder) fitTime(n *node, at *time.Time) bool {
 	return d.mismatch(n, d.tok.start)
 }
 
-// fitAny stores the token as encoding/json does in an empty interface.
-func (d *decoder) fitAny(at *any) bool {
-	t := &d.tok
-	if t.kind == tokBare {
-		switch {
-		case isNotANumber(t.text) || isPlaceholder(t.text):
-			return d.fail(Mismatch, t.start, "want a value that JSON can hold")
-		case strings.Trim(t.text, "+-.,0123456789 ") == "" && strings.ContainsAny(t.text, ".,"):
-			// Such as .5; but 007 and 1.2.3 are no numbers, and stay as written.
-			if _, err := spelling.Number(t.text, d.decimalMark, false); err != spelling.ErrInvalid && !d.asNumber(anyNumber) {
-				return false
-			}
-		}
-	}
-	switch t.kind {
-	case tokTrue, tokFalse:
-		*at = t.kind == tokTrue
-	case tokNumber:
-		f, ok := t.number.Float(t.text, 64)
-		*at = f
-		return ok || d.mismatch(anyNumber, t.start)
-	default:
-		*at = d.keep()
-	}
-	return true
-}
-
 // isNotANumber reports whether bare text is how a language prints a float that JSON lacks.
 func isNotANumber(text string) bool {
 	switch strings.TrimLeft(text, "+-") {
@@ -163,5 +140,3 @@ func isNotANumber(text string) bool {
 	}
 	return false
 }
-
-var anyNumber = &node{kind: typemodel.Float}

@@ -33,18 +33,19 @@ func (d *decoder) union(n *node, at slot.Slot, c byte) bool {
 	if n.tag != nil && c != '{' {
 		return d.reshape(n, at, c)
 	}
-	outer := d.unions
+	outermost := d.unions.ends == nil
 	var ok bool
 	if n.tag == nil {
 		ok = d.untagged(n, at)
 	} else if variant := d.chooseVariant(n); variant != nil {
-		value := variant.New()
+		b := &n.boxes[slices.Index(n.variants, variant)]
+		value := b.New(&d.batches[b.id])
 		if ok = d.value(variant, value); ok {
-			n.Value(at).Set(variant.Value(value))
+			b.Store(at, value)
 		}
 	}
-	if outer.ends == nil {
-		d.unions = outer
+	if outermost && d.unions.ends != nil {
+		d.unions = unionMemo{}
 	}
 	return ok
 }
@@ -70,7 +71,7 @@ func (d *decoder) findTag(tag *tagChoice) (variant *node, at *frame) {
 		return nil, nil
 	}
 	object := d.top
-	for {
+	for !d.nextIs(&tag.field.expected) {
 		switch d.next() {
 		case broken:
 			return nil, outer
@@ -83,8 +84,7 @@ func (d *decoder) findTag(tag *tagChoice) (variant *node, at *frame) {
 			return nil, outer
 		}
 		if d.tok.text == tag.field.name || tag.key.findKey(d.tok.text).index == 0 {
-			object.field = tag.field
-			return d.readTag(tag), object
+			break
 		}
 		if c := d.peek(); d.unions.ends == nil && (c == '{' || c == '[') {
 			d.unions.ends = map[int]int{}
@@ -93,6 +93,8 @@ func (d *decoder) findTag(tag *tagChoice) (variant *node, at *frame) {
 			return nil, outer
 		}
 	}
+	object.field = tag.field
+	return d.readTag(tag), object
 }
 
 // readTag reads the tag as the field of each variant, until one has it.

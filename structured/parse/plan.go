@@ -16,6 +16,8 @@ type plan struct {
 	sites int // the number of fields, plus one for the root
 	// Members of an `any` are decoded as these.
 	anyList, anyMap *node
+	anyBoxes        struct{ float, text, list box }
+	boxCount        int
 	echo            *echo
 }
 
@@ -38,6 +40,7 @@ type node struct {
 	embeds   bool // some field lies behind an embedded pointer
 
 	variants []*node
+	boxes    []box // by variant
 	tag      *tagChoice
 
 	nullable bool // null is a value of it, not the lack of one
@@ -61,6 +64,12 @@ type field struct {
 	// fragile says that null must not bring the field's embedded struct into
 	// being, whose required fields would then be zeros that were never given.
 	fragile bool
+}
+
+// box is a type that an interface can hold.
+type box struct {
+	slot.Box
+	id int
 }
 
 // hop is an embedded pointer.
@@ -129,7 +138,7 @@ func (p *planner) node(t *typemodel.Type) *node {
 		p.planStruct(n)
 	case typemodel.Union:
 		for _, v := range t.Variants {
-			n.variants = append(n.variants, p.node(v))
+			n.variants, n.boxes = append(n.variants, p.node(v)), append(n.boxes, p.box(t.Go, v.Go))
 		}
 	}
 	return n
@@ -146,7 +155,16 @@ var (
 	anyMap     = &typemodel.Type{Kind: typemodel.Map, Go: reflect.TypeFor[map[string]any](), Key: stringType, Elem: anyType}
 )
 
-func (p *planner) planAny() { p.anyList, p.anyMap = p.node(anyList), p.node(anyMap) }
+func (p *planner) planAny() {
+	p.anyList, p.anyMap = p.node(anyList), p.node(anyMap)
+	p.anyBoxes.float = p.box(anyType.Go, reflect.TypeFor[float64]())
+	p.anyBoxes.text, p.anyBoxes.list = p.box(anyType.Go, stringType.Go), p.box(anyType.Go, anyList.Go)
+}
+
+func (p *planner) box(iface, held reflect.Type) box {
+	p.boxCount++
+	return box{slot.NewBox(iface, held), p.boxCount - 1}
+}
 
 // marshalsAsNull reports whether the zero value of t is written as null. If it
 // is not, an unmarshaler that lets null pass would supply a value never given.

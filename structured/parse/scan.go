@@ -232,7 +232,7 @@ func (s *scanner) nextLine() step {
 	c, afterObject := punctuationAt(s.text, i), s.text[s.pos-1] == '}'
 	switch {
 	case f.within != 0:
-	case comma && i == len(s.text) || isEllipsis(strings.TrimLeft(s.text[i:], "/*# (")):
+	case comma && i == len(s.text) || isEllipsis(commentText(s.text[i:])):
 		s.pos = i
 		s.failIn(f.parent, Truncated, i, "members are left out")
 		return broken

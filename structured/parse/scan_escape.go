@@ -1,8 +1,10 @@
 package parse
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"regexp"
-	"strconv"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -10,11 +12,7 @@ import (
 // replace reads the next size bytes as r.
 func (s *scanner) replace(l *literal, size int, r rune) {
 	s.buf = append(s.buf, s.text[l.from:s.pos]...)
-	if r < utf8.RuneSelf {
-		s.buf = append(s.buf, byte(r))
-	} else {
-		s.buf = append(s.buf, string(r)...)
-	}
+	s.buf = utf8.AppendRune(s.buf, r)
 	s.pos += size
 	l.from = s.pos
 }
@@ -30,11 +28,11 @@ func (s *scanner) escape(l *literal) bool {
 	if s.text[s.pos-1] == ':' && s.passWindowsPath(l) {
 		return true
 	}
-	if c := escapes[rest[1]]; c != 0 {
+	if escapes[rest[1]] != 0 {
 		if l.backslashes >= suspect && s.isNoEscape(l) {
 			s.pos++
 		} else {
-			s.replace(l, 2, rune(c))
+			s.letterEscapes(l)
 		}
 		return true
 	}
@@ -62,6 +60,27 @@ func (s *scanner) escape(l *literal) bool {
 	}
 	s.noteOnce(l, fixEscape)
 	return true
+}
+
+// letterEscapes reads an escape such as \n and, as they seldom come alone, those
+// that follow with only plain text between.
+func (s *scanner) letterEscapes(l *literal) {
+	text, i, stops := s.text, s.pos+2, ones*uint64(l.style.stop)
+	buf := append(append(s.buf, text[l.from:s.pos]...), escapes[text[i-1]])
+	for i+8+2 <= len(text) && l.backslashes < suspect {
+		w := word(text, i)
+		plain := bits.TrailingZeros64(runEnds(w, stops, tops)) / 8
+		buf = binary.LittleEndian.AppendUint64(buf, w)[:len(buf)+plain]
+		if i += plain; plain == 8 {
+			continue
+		}
+		c := escapes[text[i+1]]
+		if text[i] != '\\' || c == 0 || text[i-1] == ':' {
+			break
+		}
+		buf, i = append(buf, c), i+2
+	}
+	s.buf, l.from, s.pos = buf, i, i
 }
 
 // backslashes is what a string has shown of how its writer meant them.
@@ -128,21 +147,25 @@ func (s *scanner) passWindowsPath(l *literal) bool {
 }
 
 // unicodeEscape reads the \uXXXX that text starts with.
-func unicodeEscape(text string) (rune, verdict) {
+func unicodeEscape(text string) (r rune, found verdict) {
 	const zero = `\u0000`
-	found := yes
 	if len(text) < len(zero) {
-		text, found = text+zero[len(text):], unknown
+		if _, found = unicodeEscape(text + zero[len(text):]); found == yes {
+			found = unknown
+		}
+		return 0, found
 	}
-	if text[:2] != zero[:2] {
+	a, b, c, d := hexDigits[text[2]], hexDigits[text[3]], hexDigits[text[4]], hexDigits[text[5]]
+	if text[:2] != zero[:2] || a|b|c|d < 0 {
 		return 0, no
 	}
-	code, err := strconv.ParseUint(text[2:len(zero)], 16, 16)
-	if err != nil {
-		return 0, no
-	}
-	if found == unknown {
-		return 0, unknown
-	}
-	return rune(code), yes
+	return rune(a)<<12 | rune(b)<<8 | rune(c)<<4 | rune(d), yes
 }
+
+// hexDigits has the value of each digit, and -1 for other bytes.
+var hexDigits = func() (values [256]int8) {
+	for c := range values {
+		values[c] = int8(max(strings.IndexByte("0123456789abcdef", byte(c)), strings.IndexByte("0123456789ABCDEF", byte(c))))
+	}
+	return values
+}()

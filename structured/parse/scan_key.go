@@ -57,7 +57,7 @@ func (s *scanner) key() bool {
 		if !isBareKey(key) || s.continuesBareValue(key, end) {
 			return s.unexpected(s.top.parent, "want a key")
 		}
-		s.tok.set(tokBare, s.pos, strings.ToValidUTF8(key, "\uFFFD"))
+		s.tok.set(tokBare, s.pos, valid(key))
 		s.repairHere(fixBareKey)
 		s.pos = end
 	}

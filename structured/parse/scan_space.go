@@ -192,7 +192,7 @@ var elisions = []string{
 
 // ignorable reports whether a comment says nothing of members left out.
 func (s *scanner) ignorable(comment string) bool {
-	comment = strings.TrimLeft(comment, "/*# \t(")
+	comment = commentText(comment)
 	if isEllipsis(comment) {
 		return false
 	}
@@ -209,6 +209,16 @@ func (s *scanner) ignorable(comment string) bool {
 	rest := strings.TrimLeft(counted, "0123456789")
 	return !strings.HasSuffix(comment, "...") && !strings.HasSuffix(comment, "…") && !strings.HasPrefix(comment, "etc") &&
 		!strings.HasSuffix(" "+comment, " more") && (rest == counted || !strings.HasPrefix(rest, " more") && !strings.HasPrefix(rest, " other"))
+}
+
+var opensComment = newByteSet("/*# \t(", false)
+
+// commentText drops the marks with which a comment or remark opens.
+func commentText(text string) string {
+	for text != "" && opensComment[text[0]] {
+		text = text[1:]
+	}
+	return text
 }
 
 func isEllipsis(text string) bool {

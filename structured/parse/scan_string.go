@@ -17,6 +17,7 @@ type literal struct {
 	fixes  repairSet
 
 	backslashes backslashes
+	checked     int // where the last run of text that was checked to be UTF-8 ends
 }
 
 func (s *scanner) begin(style *quoteStyle, isKey bool) literal {
@@ -73,7 +74,9 @@ func (s *scanner) quotedFrom(end int, style *quoteStyle, isKey bool) bool {
 func (s *scanner) resume(l *literal) bool {
 	text := s.text
 	for {
-		s.pos = plainRun(text, s.pos, l.style.stop)
+		if byteAt(text, s.pos) != '\\' {
+			s.pos = plainRun(text, s.pos, l.style.stop)
+		}
 		if s.pos == len(text) {
 			return s.unfinished()
 		}
@@ -83,6 +86,13 @@ func (s *scanner) resume(l *literal) bool {
 				return s.unfinished()
 			}
 			continue
+		}
+		if c >= utf8.RuneSelf && l.style.open[0] < utf8.RuneSelf && s.pos >= l.checked {
+			l.checked = runOf(text, s.pos, l.style.stop, 0)
+			if utf8.ValidString(text[s.pos:l.checked]) {
+				s.pos = l.checked
+				continue
+			}
 		}
 		if c == l.style.stop && len(l.style.open) == 3 && len(text)-s.pos <= 3 && s.top.within != 0 && !s.whole {
 			return s.unfinished() // it may be the first of three
@@ -144,20 +154,28 @@ func fencedText(block string) string {
 }
 
 // plainRun returns the index of the first byte from i on that is stop, a
-// backslash, a control character or not ASCII. It reads eight at a time.
-func plainRun(text string, i int, stop byte) int {
+// backslash, a control character or not ASCII.
+func plainRun(text string, i int, stop byte) int { return runOf(text, i, stop, tops) }
+
+// runOf is plainRun if wide is tops, and passes all that is not ASCII if wide is
+// zero. It reads eight bytes at a time.
+func runOf(text string, i int, stop byte, wide uint64) int {
 	stops := ones * uint64(stop)
 	for ; i+8 <= len(text); i += 8 {
-		w := word(text, i)
-		// A borrow can only mark bytes after the first true match.
-		if hits := (w | (w - ones*' ') | ((w ^ stops) - ones) | ((w ^ (ones * '\\')) - ones)) & tops; hits != 0 {
+		if hits := runEnds(word(text, i), stops, wide); hits != 0 {
 			return i + bits.TrailingZeros64(hits)/8
 		}
 	}
-	for i < len(text) && text[i]-' ' < utf8.RuneSelf-' ' && text[i] != stop && text[i] != '\\' {
+	for i < len(text) && text[i] >= ' ' && text[i]&byte(wide) == 0 && text[i] != stop && text[i] != '\\' {
 		i++
 	}
 	return i
+}
+
+// runEnds sets the top bit of the bytes of w that end a run. Only the lowest is
+// sure: a borrow can mark bytes after it.
+func runEnds(w, stops, wide uint64) uint64 {
+	return ((w-ones*' ')|((w^stops)-ones)|((w^(ones*'\\'))-ones))&^w&tops | w&wide
 }
 
 const ones, tops = 0x0101010101010101, 0x8080808080808080

@@ -37,22 +37,25 @@ func (s *scanner) scalar(c byte) bool {
 	if c == '"' && byteAt(s.text, s.pos+1) != '"' {
 		return s.quoted(doubleQuote, false)
 	}
-	start, kind, end := s.pos, tokNumber, 0
-	if s.tok.number, end = spelling.ScanDecimal(s.text, start); end == start {
-		if kind, end = literalAt(s.text, start); end == start {
-			if style := quoteAt(s.text, start); style != nil {
-				return s.quoted(style, false)
-			}
-		}
+	if c == '-' || isDigit(c) {
+		return s.number() || s.bare()
 	}
+	if style := quoteAt(s.text, s.pos); style != nil {
+		return s.quoted(style, false)
+	}
+	kind, end := literalAt(s.text, s.pos)
+	return kind != tokBare && s.takeLiteral(kind, end) || s.bare()
+}
+
+// number reads a JSON number if one is at the position.
+func (s *scanner) number() bool {
+	start := s.pos
+	number, end := spelling.ScanDecimal(s.text, start)
 	if end == start || !s.surelyEnds(end) && !s.atomEnds(end) {
-		return s.bare()
+		return false
 	}
-	s.tok.set(kind, start, s.text[start:end])
-	s.pos = end
-	if kind != tokNumber && (c < 'a' || kind == tokNull && s.tok.text != "null") {
-		s.repair(fixLiteral)
-	}
+	s.tok.set(tokNumber, start, s.text[start:end])
+	s.tok.number, s.pos = number, end
 	return true
 }
 
@@ -61,7 +64,20 @@ var mayBeNull = newByteSet("nNu", false)
 // null reads a null if one is at the position.
 func (s *scanner) null() bool {
 	kind, end := literalAt(s.text, s.pos)
-	return kind == tokNull && (s.surelyEnds(end) || s.atomEnds(end)) && s.scalar(s.text[s.pos])
+	return kind == tokNull && s.takeLiteral(kind, end)
+}
+
+// takeLiteral reads what literalAt found, unless that only starts bare text.
+func (s *scanner) takeLiteral(kind tokenKind, end int) bool {
+	if !s.surelyEnds(end) && !s.atomEnds(end) {
+		return false
+	}
+	s.tok.set(kind, s.pos, s.text[s.pos:end])
+	s.pos = end
+	if s.tok.text[0] < 'a' || kind == tokNull && s.tok.text != "null" {
+		s.repair(fixLiteral)
+	}
+	return true
 }
 
 // literalAt reads true, false or null as JSON, Python or JavaScript spell them.
@@ -166,12 +182,17 @@ func (s *scanner) bare() bool {
 	case isCall(text):
 		return s.fail(Syntax, start, "want a value, not a call in code")
 	}
-	s.tok.set(tokBare, start, text)
-	if !utf8.ValidString(text) {
-		s.tok.text = strings.ToValidUTF8(text, "\uFFFD")
-	}
+	s.tok.set(tokBare, start, valid(text))
 	s.repair(fixBareValue)
 	return true
+}
+
+// valid replaces what is not UTF-8.
+func valid(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
 // isCall reports whether bare text is code, as now() and UUID('7f') are.
