@@ -17,7 +17,9 @@ import (
 // round makes one attempt at the operation, with its hedges.
 func (e *Executor[In, T]) round(ctx context.Context, in In, rep *report.Report) (T, error) {
 	if e.hedge != nil {
-		return e.hedged(ctx, in, rep)
+		if policy := e.hedgesThatFit(rep); policy.Hedges > 0 {
+			return e.hedged(ctx, in, rep, policy)
+		}
 	}
 	var r record
 	r.open(rep.AttemptCount()+1, rep.StartedAt)
@@ -31,7 +33,7 @@ func (e *Executor[In, T]) round(ctx context.Context, in In, rep *report.Report) 
 func (e *Executor[In, T]) attempt(ctx context.Context, in In, c *fallback.Candidate[In, T], r *record) (value T, err error) {
 	if e.listening() {
 		ctx = e.begin(ctx, r.began(report.AttemptStarted).Event)
-		defer func() { e.emit(ctx, r.ended(report.AttemptSucceeded, report.AttemptFailed)) }()
+		defer func() { e.attemptEnded(ctx, r) }()
 	}
 	if calllog.Wanted {
 		r.log = calllog.New(ctx)
@@ -44,6 +46,9 @@ func (e *Executor[In, T]) attempt(ctx context.Context, in In, c *fallback.Candid
 	}
 	r.Duration = time.Since(r.StartedAt)
 	r.collect()
+	if err != nil && r.produced {
+		err = r.withReply(err)
+	}
 	if r.conclude(err); r.Status == report.Failed {
 		e.rejected(ctx, in, value, r)
 	}

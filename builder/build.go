@@ -58,6 +58,9 @@ func (b *Builder[In, T]) settle(m *mistakes) *Executor[In, T] {
 		hooks:        b.hooks,
 	}
 	e.retry.Retries = or(b.retries, e.retry.Retries)
+	if b.retry == nil && or(b.retries, 1) == 0 {
+		e.retry.Classes = nil // or the preset's rules would retry all the same
+	}
 	if err := p.Validate(); err != nil {
 		m.add("WithPreset", err)
 		return e
@@ -120,6 +123,9 @@ func (e *Executor[In, T]) prepare(validators []validate.Validator[T]) {
 	for i := range e.chain.Candidates {
 		c := &e.chain.Candidates[i]
 		c.Timeout = cmp.Or(c.Timeout, e.primary.Timeout)
+	}
+	if e.totalTimeout > 0 && e.primary.Timeout > 0 && len(e.chain.Candidates) > 0 {
+		e.lastStart = e.totalTimeout - e.primary.Timeout - e.chain.Candidates[0].Timeout
 	}
 	e.evidenceRetry = evidencePolicy(e.retry)
 	listens := len(e.sinks) > 0 || len(e.hooks) > 0 || e.discard != nil

@@ -61,7 +61,7 @@ func (b Builder[In, T]) WithPreset(p Preset) Builder[In, T] {
 }
 
 // WithRetries allows n calls after the first, and leaves the rest of the retry
-// policy as it is.
+// policy as it is. Zero also turns off a preset's rules for single classes.
 func (b Builder[In, T]) WithRetries(n int) Builder[In, T] {
 	b.retries = &n
 	return b

@@ -67,14 +67,19 @@ func (o *observers) operationEnded(ctx context.Context, rep *report.Report, err 
 	o.emit(ctx, ev)
 }
 
+func (o *observers) attemptEnded(ctx context.Context, r *record) {
+	o.emit(ctx, r.ended(report.AttemptSucceeded, report.AttemptFailed))
+	if r.Class == report.RateLimited {
+		ev := r.event(report.RateLimitDetected).with(r.Err)
+		ev.Time, ev.Delay = r.StartedAt.Add(r.Duration), report.DelayOf(r.Err)
+		o.emit(ctx, ev)
+	}
+}
+
 // retryDecided tells what follows the failure err: a retry after wait, unless
 // the report has a reason to stop.
 func (o *observers) retryDecided(ctx context.Context, rep *report.Report, err error, wait time.Duration) {
 	ev := event{report.Event{Attempt: rep.AttemptCount(), Delay: report.DelayOf(err)}}.with(err)
-	if ev.Class == report.RateLimited {
-		ev.Kind = report.RateLimitDetected
-		o.emit(ctx, ev)
-	}
 	ev.Reason = string(rep.StopReason)
 	switch stop := rep.StopReason; {
 	case stop == "":

@@ -9,6 +9,7 @@ import (
 
 	"github.com/surecall/surecall/builder"
 	"github.com/surecall/surecall/fallback"
+	"github.com/surecall/surecall/idempotency"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/validate"
 )
@@ -129,4 +130,20 @@ func ExamplePreset_Load() {
 	// Output:
 	// 250ms 1 10s <nil>
 	// preset: retry.max_wait: want a duration with its unit, such as "250ms" or "2m"
+}
+
+func ExampleBuilder_WithIdempotency_cache() {
+	lookUp := generateElsewhere
+	cached := builder.New[string](lookUp).
+		WithRetries(2).
+		WithIdempotency(idempotency.Policy[string]{Key: func(id string) string { return id }, TTL: time.Minute, Repeatable: true}).
+		MustBuild()
+
+	for range 2 {
+		res, _ := cached.Run(context.Background(), "FR")
+		fmt.Println(res.Value, res.Report.Idempotency)
+	}
+	// Output:
+	// Paris executed
+	// Paris replayed
 }

@@ -26,6 +26,7 @@ type Executor[In, T any] struct {
 
 	idempotency  *idempotent[In, T]
 	totalTimeout time.Duration
+	lastStart    time.Duration // if positive, a call that starts later leaves the fallback too little time
 	retry        retry.Policy
 	hedge        *hedge.Policy
 	breaker      *breaker.Breaker

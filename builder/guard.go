@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/surecall/surecall/breaker"
+	"github.com/surecall/surecall/internal/deadline"
 	"github.com/surecall/surecall/internal/flagged"
 	"github.com/surecall/surecall/limit"
 	"github.com/surecall/surecall/report"
@@ -70,12 +71,16 @@ func (e *Executor[In, T]) limited(ctx context.Context, in In, r *record) (value 
 			limiter.Release()
 		}
 	}()
+	waiting := ctx
+	if e.lastStart > 0 {
+		waiting = deadline.WithCutoff(ctx, r.StartedAt.Add(e.lastStart-r.offset))
+	}
 	for _, limiter := range e.limiters {
 		var grant limit.Grant
-		if grant, err = limiter.Acquire(ctx, cost); err == nil {
+		if grant, err = limiter.Acquire(waiting, cost); err == nil {
 			held++
 		}
-		e.limitAsked(ctx, r, grant, err)
+		e.limitAsked(ctx, r, limiter, grant, err)
 		if err != nil {
 			return value, false, cmp.Or(timeout.Interrupted(ctx, err), err)
 		}
@@ -106,21 +111,25 @@ func (e *Executor[In, T]) breakerAsked(ctx context.Context, r *record, permit br
 	e.breakerChanged(ctx, r, permit.Change())
 }
 
-func (o *observers) limitAsked(ctx context.Context, r *record, grant limit.Grant, refusal error) {
+func (o *observers) limitAsked(ctx context.Context, r *record, limiter limit.Limiter, grant limit.Grant, refusal error) {
 	r.LimitWait += grant.Waited
 	r.LocalState = r.LocalState || grant.Local
 	if !o.listening() {
 		return
 	}
+	var name string
+	if named, ok := limiter.(interface{ Name() string }); ok {
+		name = named.Name()
+	}
 	if grant.Local {
-		o.emit(ctx, r.event(report.SharedStateLocal))
+		o.emit(ctx, r.event(report.SharedStateLocal).named(name))
 	}
 	if grant.Waited > 0 {
-		ev := r.event(report.LimitWaited)
+		ev := r.event(report.LimitWaited).named(name)
 		ev.Delay = grant.Waited
 		o.emit(ctx, ev)
 	}
 	if report.ClassOf(refusal) == report.Rejected {
-		o.emit(ctx, r.event(report.LimitRejected).with(refusal))
+		o.emit(ctx, r.event(report.LimitRejected).named(name).with(refusal))
 	}
 }

@@ -2,6 +2,7 @@ package builder
 
 import (
 	"context"
+	"time"
 
 	"github.com/surecall/surecall/hedge"
 	"github.com/surecall/surecall/internal/flagged"
@@ -15,12 +16,21 @@ type leg[T any] struct {
 	record *record
 }
 
+// hedgesThatFit leaves out the hedges that would take the fallback's time.
+func (e *Executor[In, T]) hedgesThatFit(rep *report.Report) hedge.Policy {
+	policy := *e.hedge
+	if policy.Hedges = max(policy.Hedges, 1); e.lastStart > 0 {
+		policy.Hedges = min(policy.Hedges, int((e.lastStart-time.Since(rep.StartedAt))/policy.Delay))
+	}
+	return policy
+}
+
 // hedged races attempts. Each has a record of its own, and they join the report
 // only when all have returned.
-func (e *Executor[In, T]) hedged(ctx context.Context, in In, rep *report.Report) (T, error) {
-	records := make([]*record, max(e.hedge.Hedges, 1)+1)
+func (e *Executor[In, T]) hedged(ctx context.Context, in In, rep *report.Report, policy hedge.Policy) (T, error) {
+	records := make([]*record, policy.Hedges+1)
 	made, origin := rep.AttemptCount(), rep.StartedAt
-	winner, err := hedge.Do(ctx, *e.hedge, func(ctx context.Context, n int) (leg[T], error) {
+	winner, err := hedge.Do(ctx, policy, func(ctx context.Context, n int) (leg[T], error) {
 		r := new(record)
 		records[n] = r
 		r.open(made+n+1, origin)

@@ -17,7 +17,7 @@ import (
 // join it or get its value replayed, and the report says which. A policy with a
 // Store needs [Builder.Named].
 //
-// Unless p.KeyHonored is set, a call whose outcome is unknown (see
+// Unless p.Repeatable is set, a call whose outcome is unknown (see
 // [idempotency.IsUnknown]) is followed by no retry and no fallback, its key is
 // refused until it expires or [Executor.ReleaseKey] is called, and a hedge is a
 // mistake.
@@ -51,15 +51,15 @@ type idempotent[In, T any] struct {
 }
 
 // strict reports whether an unknown outcome bars further calls. i may be nil.
-func (i *idempotent[In, T]) strict() bool { return i != nil && !i.policy.KeyHonored }
+func (i *idempotent[In, T]) strict() bool { return i != nil && !i.policy.Repeatable }
 
 func (i *idempotent[In, T]) String() string {
 	text := fmt.Sprintf("keys kept for %v", i.policy.TTL)
 	if i.policy.Store != nil {
 		text += fmt.Sprintf(" in %T", i.policy.Store)
 	}
-	if i.policy.KeyHonored {
-		text += ", honoured by the service"
+	if i.policy.Repeatable {
+		text += ", repeatable"
 	}
 	return text
 }
@@ -74,11 +74,11 @@ func (b *Builder[In, T]) buildIdempotency(e *Executor[In, T]) error {
 	if p.Store != nil && isNil(p.Store) {
 		err = errors.Join(err, errors.New("the store is a nil pointer"))
 	}
-	if p.KeyHonored {
+	if p.Repeatable {
 		return err
 	}
 	if e.hedge != nil {
-		err = errors.Join(err, errors.New("a hedge would run the call twice under one key; remove it, or set KeyHonored if the service honours the key"))
+		err = errors.Join(err, errors.New("a hedge would run the call twice under one key; remove it, or set Repeatable if a second call is harmless"))
 	}
 	e.primary.Call = markUnknown(e.primary.Call)
 	e.chain.Candidates = slices.Clone(e.chain.Candidates)
@@ -117,10 +117,10 @@ func (e *Executor[In, T]) outcomeUnknown(err error) bool {
 	return e.idempotency.strict() && errors.Is(err, idempotency.ErrUnknownOutcome)
 }
 
-// unjudged marks evidence that was timed out or abandoned: the call has taken
-// effect, and nobody knows whether its value was good.
+// unjudged marks evidence that gave no answer: the call has taken effect, and
+// nobody knows whether its value was good.
 func (e *Executor[In, T]) unjudged(doubt error) error {
-	if class := report.ClassOf(doubt); e.idempotency.strict() && (class == report.Timeout || class == report.Canceled) {
+	if e.idempotency.strict() && report.ClassOf(doubt) != report.Semantic {
 		return &unknownError{doubt}
 	}
 	return doubt

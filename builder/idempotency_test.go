@@ -123,7 +123,7 @@ func TestIdempotencySharedExecution(t *testing.T) {
 func TestIdempotencyUnknownOutcome(t *testing.T) {
 	type chain = builder.Builder[string, string]
 	honored := keyPolicy
-	honored.KeyHonored = true
+	honored.Repeatable = true
 	stalls := validate.NewEvidence("stalls", func(ctx context.Context, _, _ string) error { <-ctx.Done(); return ctx.Err() }).WithTimeout(24 * time.Hour)
 	for name, tc := range map[string]struct {
 		errs    []error
@@ -222,15 +222,15 @@ func TestIdempotencyBuild(t *testing.T) {
 	hedged := hedge.Policy{Delay: time.Second}
 	lossy := builder.New[error](func(context.Context, string) (error, error) { return nil, nil })
 	_, err := lossy.WithPreset(builder.Preset{Name: "preset", Hedge: &hedged}).WithIdempotency(broken).Build()
-	for _, want := range []string{"call Named", "nil pointer", "set KeyHonored", "set Policy.Codec"} {
+	for _, want := range []string{"call Named", "nil pointer", "set Repeatable", "set Policy.Codec"} {
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%v\nlacks %q", err, want)
 		}
 	}
-	shared.KeyHonored = true
+	shared.Repeatable = true
 	s := new(keyedService)
 	exec := s.chain().Named("charge").WithHedge(hedged).WithIdempotency(shared).MustBuild()
-	if want := "keys kept for 1h0m0s in *idempotency.Memory, honoured by the service"; !strings.Contains(exec.String(), want) {
+	if want := "keys kept for 1h0m0s in *idempotency.Memory, repeatable"; !strings.Contains(exec.String(), want) {
 		t.Errorf("%v\nlacks %q", exec, want)
 	}
 	if builder.New[string](s.call).MustBuild().ReleaseKey(t.Context(), "k") == nil {

@@ -107,7 +107,6 @@ func (m *model) primary() (outcome, report.Class) {
 		got, class := m.attempt("")
 		counter, wait := &left, m.Backoff
 		if class == report.RateLimited {
-			m.event("rate_limit.detected")
 			if wait = throttleTime; m.ThrottleRetries > 0 {
 				counter = &throttleLeft
 			}
@@ -169,6 +168,9 @@ func (m *model) attempt(name string) (got outcome, class report.Class) {
 		m.event("attempt.succeeded %s", name)
 	} else {
 		m.event("attempt.failed %s", name)
+	}
+	if class == report.RateLimited {
+		m.event("rate_limit.detected %s", name)
 	}
 	m.Attempts = append(m.Attempts, name+":"+string(class))
 	return got, class

@@ -41,6 +41,23 @@ func (r *record) collect() {
 	r.Calls, r.collected = append(r.Calls, calls...), true
 }
 
+// withReply puts the model's reply on the error that turned its value down.
+func (r *record) withReply(err error) error {
+	if reply := r.RawReply(); reply != "" && !flagged.Usable(err) {
+		return &replyError{err, &reply}
+	}
+	return err
+}
+
+type replyError struct {
+	cause error
+	reply *string // a pointer, so that no fmt verb prints the text
+}
+
+func (e *replyError) Error() string    { return e.cause.Error() }
+func (e *replyError) Unwrap() error    { return e.cause }
+func (e *replyError) RawReply() string { return *e.reply }
+
 func (r *record) conclude(err error) {
 	if flagged.Usable(err) {
 		r.Status = report.Succeeded

@@ -53,15 +53,18 @@ func Lost(ctx context.Context) bool {
 }
 
 // Do runs call as leg 0 on the caller's goroutine and, while some leg is still
-// running, starts another after each delay. The first success wins.
+// running, starts another after each delay. The first success wins, and
+// so does a value flagged for review, which is passed on with its error.
 //
 // The other legs are then cancelled, and Do waits for them, so call must
 // honour its context. Values that they still return go to discard, which may
 // be nil, on the caller's goroutine. Every leg's context ends when Do returns.
 //
 // Do is not a retry: once all the legs it started have failed, it returns the
-// last error, preferring any to a refusal by a breaker or limit. A panic in a
-// leg cancels the others and continues in the caller with the same value.
+// error that most restrains another call: one that is not retryable, else the one
+// with the longest provider delay, else the last. No leg starts after the first
+// two kinds, and a refusal by a breaker or limit is returned only if there is no
+// other. A panic in a leg cancels the others and continues in the caller.
 func Do[T any](ctx context.Context, p Policy, call func(ctx context.Context, leg int) (T, error), discard func(T)) (value T, err error) {
 	if err := p.Validate(); err != nil {
 		return value, report.WithClass(err, report.Request)
@@ -71,7 +74,7 @@ func Do[T any](ctx context.Context, p Policy, call func(ctx context.Context, leg
 	// Leg 0's panic is not recovered, so that it keeps its stack.
 	defer func() {
 		if !returned {
-			r.abort(nil)
+			r.abort()
 		}
 		value, err = r.finish(discard, returned)
 	}()

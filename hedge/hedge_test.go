@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/surecall/surecall/hedge"
 	"github.com/surecall/surecall/report"
+	"github.com/surecall/surecall/validate"
 )
 
 var (
@@ -182,5 +184,31 @@ func TestEverySuccessIsReturnedOrDiscardedOnce(t *testing.T) {
 				t.Fatalf("takes %v, fails %v: got %b, %v; %d running, %b not discarded", takes, fails, value, err, running.Load(), made.Load())
 			}
 		}
+	})
+}
+
+func TestAFlaggedValueWinsAndKeepsItsFlags(t *testing.T) {
+	value, err := hedge.Do(t.Context(), hedge.Policy{Delay: time.Hour}, func(context.Context, int) (string, error) {
+		return "odd", &validate.ReviewError{Flags: []validate.Result{validate.Failure("usual", "it is not")}}
+	}, nil)
+	if _, flagged := err.(*validate.ReviewError); value != "odd" || !flagged {
+		t.Errorf("got %q, %v", value, err)
+	}
+}
+
+func divide(a, b int) int { return a / b }
+
+func TestARuntimeErrorInALaterLegKeepsItsPlace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		defer func() {
+			if fault, ok := recover().(runtime.Error); !ok || !strings.Contains(fault.Error(), "hedge_test.divide") {
+				t.Errorf("got %v", fault)
+			}
+		}()
+		_, _ = hedge.Do(t.Context(), hedge.Policy{Delay: time.Second}, func(ctx context.Context, leg int) (int, error) {
+			n := divide(1, 1-leg)
+			<-ctx.Done()
+			return n, ctx.Err()
+		}, nil)
 	})
 }

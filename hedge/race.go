@@ -2,10 +2,12 @@ package hedge
 
 import (
 	"context"
-	"runtime"
+	"math"
 	"sync"
 	"time"
 
+	"github.com/surecall/surecall/internal/flagged"
+	"github.com/surecall/surecall/internal/unwind"
 	"github.com/surecall/surecall/report"
 )
 
@@ -15,20 +17,20 @@ type race[T any] struct {
 	policy Policy
 	call   func(context.Context, int) (T, error)
 	others sync.WaitGroup // later legs, and the timer while it is armed
+	panics unwind.Carrier // of later legs
 
-	mu       sync.Mutex
-	timer    *time.Timer
-	cancels  []context.CancelCauseFunc // by leg
-	inline   [2]context.CancelCauseFunc
-	running  int
-	over     bool // no further leg starts
-	won      bool
-	value    T
-	spare    []T // successes other than the winner
-	err      error
-	realErr  bool // err is not a refusal of our own
-	aborted  bool // a leg panicked or called runtime.Goexit
-	panicked any
+	mu      sync.Mutex
+	timer   *time.Timer
+	cancels []context.CancelCauseFunc // by leg
+	inline  [2]context.CancelCauseFunc
+	running int
+	over    bool // no further leg starts
+	won     bool
+	value   T
+	spare   []T   // successes other than the winner
+	err     error // the winner's review flags, or the failure that weighs most
+	weight  time.Duration
+	aborted bool // a leg panicked or called runtime.Goexit
 }
 
 // start returns a race with its timer armed, and the context of leg 0.
@@ -55,11 +57,13 @@ func (r *race[T]) hedge() {
 	returned := false
 	defer func() {
 		if !returned {
-			r.abort(recover())
+			r.abort()
 		}
 	}()
-	r.run(ctx, leg)
-	returned = true
+	r.panics.Run(func() {
+		r.run(ctx, leg)
+		returned = true
+	})
 }
 
 // join enters a leg if it is still wanted, and arms the timer for the next.
@@ -82,38 +86,48 @@ func (r *race[T]) join(wanted bool, cancel context.CancelCauseFunc) (leg int, ok
 // run makes one leg's call and records its result.
 func (r *race[T]) run(ctx context.Context, leg int) {
 	value, err := r.call(ctx, leg)
-	realErr := err != nil && !refusal(report.ClassOf(err))
+	var weight time.Duration
+	if err = flagged.Receive(value, err); !flagged.Usable(err) {
+		weight = weigh(err)
+	}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.running--
 	switch {
-	case err != nil:
-		if realErr || !r.realErr {
-			r.err, r.realErr = err, realErr
+	case !flagged.Usable(err):
+		if !r.won && (r.err == nil || weight >= r.weight) {
+			r.err, r.weight = err, weight
 		}
-		if r.running == 0 {
+		if r.running == 0 || weight > 0 {
 			r.stop()
 		}
 	case r.won:
 		r.spare = append(r.spare, value)
 	default:
-		r.won, r.value = true, value
+		r.won, r.value, r.err = true, value, err
 		r.stop()
 		r.cancelLosers(leg)
 	}
 }
 
-func refusal(c report.Class) bool { return c == report.CircuitOpen || c == report.Rejected }
+// weigh returns how long a failure bars another call. It is negative for a
+// refusal of our own, which says nothing of the service.
+func weigh(err error) time.Duration {
+	switch class := report.ClassOf(err); {
+	case class == report.CircuitOpen, class == report.Rejected:
+		return -1
+	case !class.Retryable(), report.IsPermanent(err):
+		return math.MaxInt64
+	}
+	return report.DelayOf(err)
+}
 
-// abort ends the race for a leg that panicked, or with nil, exited.
-func (r *race[T]) abort(panicked any) {
+// abort ends the race for a leg that panicked or exited.
+func (r *race[T]) abort() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.aborted = true
-	if r.panicked == nil {
-		r.panicked = panicked
-	}
 	r.stop()
 	r.cancelLosers(-1)
 }
@@ -148,13 +162,8 @@ func (r *race[T]) finish(discard func(T), returned bool) (T, error) {
 			discard(value)
 		}
 	}
-	switch {
-	case r.aborted && returned && r.panicked != nil:
-		panic(r.panicked)
-	case r.aborted && returned:
-		runtime.Goexit()
-	case r.won:
-		r.err = nil
+	if r.aborted && returned {
+		r.panics.Resume()
 	}
 	return r.value, r.err
 }

@@ -91,7 +91,7 @@ func (c *coder[In, T]) encode(value T, review *validate.ReviewError) (string, er
 		write(data)
 	}
 	if err = errors.Join(flagErr, err); err != nil {
-		return "", because(ErrUnknownOutcome, "its value is cyclic, or its marshaler or Policy.Codec failed", err)
+		return "", because(errHeld, "its value is cyclic, or its marshaler or Policy.Codec failed", err)
 	}
 	return out.String(), nil
 }

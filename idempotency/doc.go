@@ -11,7 +11,7 @@
 // with its process may have taken effect. Its key then refuses every caller with
 // [ErrUnknownOutcome] until it expires or is released. A service that honours
 // the key makes a second call harmless: pass it the result of [Key] and set
-// [Policy.KeyHonored].
+// [Policy.Repeatable]. Set it also to cache a call that only reads.
 //
 // # Stores
 //

@@ -1,6 +1,7 @@
 package idempotency
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/surecall/surecall/report"
@@ -22,7 +23,7 @@ var (
 	// For the callers of that execution it accompanies the failure, which keeps
 	// its class; for later callers its class is rejected. An operation can wrap
 	// it to say that its own outcome is unknown.
-	ErrUnknownOutcome error = &keyError{text: "the outcome of a call under this key is unknown, so it is not run again until the key expires or is released", class: report.Rejected}
+	ErrUnknownOutcome error = unknownOutcomeError{}
 
 	// ErrUnavailable means that the store is down or full, or that its record
 	// cannot be read, and the operation was not run. Its class is rejected.
@@ -36,9 +37,19 @@ var (
 )
 
 var (
+	errHeld = &keyError{
+		text:  "the outcome of a call under this key is unknown, so it is not run again until the key expires or is released (if a second call is harmless, set Policy.Repeatable)",
+		class: report.Rejected, kind: ErrUnknownOutcome,
+	}
 	errPanicked        = errors.New("idempotency: the execution that this call joined panicked")
 	errUnreadableInput = &keyError{text: "the input has no fingerprint", class: report.Request}
 )
+
+// unknownOutcomeError has no class, so that a failure that wraps it keeps its own.
+type unknownOutcomeError struct{}
+
+func (unknownOutcomeError) Error() string        { return "idempotency: the outcome is unknown" }
+func (unknownOutcomeError) OutcomeUnknown() bool { return true }
 
 // A keyError is one of the errors above, or an occurrence of one with its cause.
 type keyError struct {
@@ -51,7 +62,7 @@ type keyError struct {
 // because returns an error that matches kind and wraps cause.
 func because(kind error, detail string, cause error) *keyError {
 	k := kind.(*keyError)
-	return &keyError{text: k.text + ": " + detail, class: k.class, kind: kind, cause: cause}
+	return &keyError{text: k.text + ": " + detail, class: k.class, kind: cmp.Or(k.kind, kind), cause: cause}
 }
 
 func unavailable(cause error) error {
@@ -60,7 +71,7 @@ func unavailable(cause error) error {
 
 // held marks the failure of an execution whose key stays refused.
 func held(cause error) error {
-	e := because(ErrUnknownOutcome, report.ErrorText(cause), cause)
+	e := because(errHeld, report.ErrorText(cause), cause)
 	e.class = report.ClassOf(cause)
 	return e
 }
@@ -71,5 +82,5 @@ func (e *keyError) Unwrap() error              { return e.cause }
 func (e *keyError) FailureClass() report.Class { return e.class }
 func (e *keyError) Permanent() bool            { return e.class == report.Request || e.OutcomeUnknown() }
 func (e *keyError) OutcomeUnknown() bool {
-	return e == ErrUnknownOutcome || e.kind == ErrUnknownOutcome || e.kind == ErrClaimLost
+	return e.kind == ErrUnknownOutcome || e.kind == ErrClaimLost
 }

@@ -41,7 +41,7 @@ func (g *Group[In, T]) fly(f *flight[T], in In, fn func(context.Context, In) (T,
 		case record.State == Done:
 			f.stored, f.result.Source = record.Value, source
 		case record.State != Running:
-			f.rest = ErrUnknownOutcome
+			f.rest = errHeld
 		case pause(f.shared, poll):
 			source = report.Joined
 			continue
@@ -55,7 +55,7 @@ func (g *Group[In, T]) fly(f *flight[T], in In, fn func(context.Context, In) (T,
 // execute runs fn under the flight's claim, and ends the claim whatever happens.
 func (g *Group[In, T]) execute(f *flight[T], lease time.Duration, in In, fn func(context.Context, In) (T, error)) {
 	unknown := Unknown
-	if g.policy.KeyHonored {
+	if g.policy.Repeatable {
 		unknown = Free
 	}
 	state := Free

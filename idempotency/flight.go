@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/surecall/surecall/internal/deadline"
+	"github.com/surecall/surecall/internal/unwind"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/timeout"
 )
@@ -24,7 +25,7 @@ type flight[T any] struct {
 	err    error
 	stored string // the encoded value, if there is one
 	rest   error  // what callers get if there is not
-	carriedPanic
+	panics unwind.Carrier
 }
 
 type flightID struct {
@@ -37,7 +38,7 @@ func (g *Group[In, T]) share(ctx context.Context, id flightID, in In, fn func(co
 	until, _ := deadline.Of(ctx)
 	mine := &flight[T]{done: make(chan struct{}), shared: newShared(ctx, Claim{
 		ID: ID{g.operation, id.key}, Owner: rand.Text(), Fingerprint: id.fingerprint,
-		TTL: g.policy.TTL, Takeover: g.policy.KeyHonored,
+		TTL: g.policy.TTL, Takeover: g.policy.Repeatable,
 	})}
 	f := g.board(id, mine, until)
 	first := f == mine
@@ -52,21 +53,21 @@ func (g *Group[In, T]) share(ctx context.Context, id flightID, in In, fn func(co
 	default:
 		go func() {
 			defer g.land(id, f)
-			f.carry(func() { g.fly(f, in, fn) })
+			f.panics.Run(func() { g.fly(f, in, fn) })
 		}()
 	}
 
 	select {
 	case <-f.done:
 		if first {
-			f.resumePanic()
+			f.panics.Resume()
 		}
 	case <-ctx.Done():
 	}
 	if g.leave(id, f, until) {
 		f.end(ctx.Err(), context.Cause(ctx))
 		<-f.done
-		f.resumePanic()
+		f.panics.Resume()
 	}
 	select {
 	case <-f.done:

@@ -117,7 +117,7 @@ func TestPanic(t *testing.T) {
 		}
 	})
 	bubble(t, "Goexit continues too, and an honoured key is freed", func(t *testing.T) {
-		g := newGroup[string](t, policy{KeyHonored: true})
+		g := newGroup[string](t, policy{Repeatable: true})
 		if o := <-start(g, time.Hour, one, after(runtime.Goexit)); o.Source != "" || o.err != nil {
 			t.Errorf("Do returned %+v", o)
 		}

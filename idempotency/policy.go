@@ -16,10 +16,10 @@ type Policy[In any] struct {
 	// has ended.
 	TTL time.Duration
 
-	// KeyHonored declares that the operation and its fallbacks pass the key to a
-	// service that acts once for each key. A call whose outcome is unknown may
-	// then be run again.
-	KeyHonored bool
+	// Repeatable declares that a second call under one key is harmless: the
+	// operation and its fallbacks only read, or pass the key to a service that
+	// acts once for each key. A call whose outcome is unknown may then be run again.
+	Repeatable bool
 
 	// Store holds the records. The default is a private [Memory].
 	Store Store

@@ -45,7 +45,7 @@ func TestUnknownOutcome(t *testing.T) {
 		(<-start(g, 0, one, s.call)).want(t, report.Executed, nil)
 	})
 	bubble(t, "is run again if the service honours the key", func(t *testing.T) {
-		g, s := newGroup[string](t, policy{KeyHonored: true}), &service{takes: time.Minute}
+		g, s := newGroup[string](t, policy{Repeatable: true}), &service{takes: time.Minute}
 		if o := <-start(g, time.Second, one, s.call); o.err != context.DeadlineExceeded {
 			t.Error(o.err)
 		}

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/surecall/surecall/internal/deadline"
 	"github.com/surecall/surecall/timeout"
 )
 
@@ -73,15 +74,19 @@ func (c *Concurrency) Acquire(ctx context.Context, _ int) (Grant, error) {
 			return Grant{}, nil
 		}
 	}
-	if c.cfg.NoWait {
-		return Grant{}, c.reject(PastMaxWait)
+	within, why := c.cfg.MaxWait, PastMaxWait
+	if cutoff, ok := deadline.Cutoff(ctx); ok && !c.cfg.NoWait && time.Until(cutoff) < within {
+		within, why = time.Until(cutoff), PastDeadline
+	}
+	if within <= 0 {
+		return Grant{}, c.reject(why)
 	}
 	place, err := c.enqueue()
 	if place == nil {
 		return Grant{}, err
 	}
 	ready := place.Value.(chan struct{})
-	grant := Grant{Waited: await(ctx, c.cfg.MaxWait, ready)}
+	grant := Grant{Waited: await(ctx, within, ready)}
 	admitted := c.leave(place, ready)
 	if err := timeout.Interrupted(ctx, nil); err != nil {
 		if admitted {
@@ -90,7 +95,7 @@ func (c *Concurrency) Acquire(ctx context.Context, _ int) (Grant, error) {
 		return grant, err
 	}
 	if !admitted {
-		return grant, c.reject(PastMaxWait)
+		return grant, c.reject(why)
 	}
 	return grant, nil
 }
@@ -141,6 +146,9 @@ func (c *Concurrency) Release() {
 		close(c.queue.Remove(next).(chan struct{}))
 	}
 }
+
+// Name returns the configured name.
+func (c *Concurrency) Name() string { return c.cfg.Name }
 
 // Load returns how many calls are running and how many are waiting.
 func (c *Concurrency) Load() (running, queued int) {

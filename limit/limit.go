@@ -15,7 +15,8 @@ import (
 	"github.com/surecall/surecall/report"
 )
 
-// A Limiter admits calls. It must be safe for concurrent use.
+// A Limiter admits calls. It must be safe for concurrent use. If it has a method
+// Name() string, events carry that name.
 type Limiter interface {
 	// Acquire waits until a call of the given cost may start. The Grant is
 	// filled in with an error too.

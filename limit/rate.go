@@ -136,6 +136,9 @@ func (r *Rate) reserve(ctx context.Context, cost int, within time.Duration) (t t
 	return r.local.reserve(cost, within), r.shared != nil, nil
 }
 
+// Name returns the configured name.
+func (r *Rate) Name() string { return r.cfg.Name }
+
 // Release does nothing: units come back with time.
 func (r *Rate) Release() {}
 

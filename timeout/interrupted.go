@@ -2,6 +2,7 @@ package timeout
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/surecall/surecall/report"
@@ -49,5 +50,9 @@ func withLast(message string, last error) string {
 	if last == nil || last == context.Canceled || last == context.DeadlineExceeded {
 		return message
 	}
-	return message + "; last error: " + report.ErrorText(last)
+	text := report.ErrorText(last)
+	if strings.HasSuffix(text, message) { // it quotes the context's cause, as net/http does
+		return text
+	}
+	return message + "; last error: " + text
 }

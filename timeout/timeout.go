@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/surecall/surecall/internal/clock"
+	"github.com/surecall/surecall/internal/deadline"
 	"github.com/surecall/surecall/report"
 )
 
@@ -53,12 +54,7 @@ func Do[T any](ctx context.Context, d time.Duration, call func(context.Context) 
 	if err == nil || report.ClassOf(err) == report.Review {
 		return value, err
 	}
-	// A dialer reads the deadline for itself, and can fail just before the timer fires.
-	if deadline, _ := limited.Deadline(); !time.Now().Before(deadline) {
-		if outer, ok := ctx.Deadline(); !ok || outer.After(deadline) {
-			<-limited.Done()
-		}
-	}
+	deadline.Settle(limited)
 	var zero T
 	if stop := Interrupted(limited, err); stop != nil {
 		return zero, stop

@@ -45,7 +45,9 @@ func (e Evidence[In, T]) Verify(ctx context.Context, in In, value T) error {
 	if err == nil {
 		return nil
 	}
-	if reason, ok := errors.AsType[contradictionError](err); ok {
+	// What a lookup's own evidence contradicts is the lookup's value, not this one.
+	inner, nested := errors.AsType[*EvidenceError](err)
+	if reason, ok := errors.AsType[contradictionError](err); ok && (!nested || err == inner) {
 		return &EvidenceError{EvidenceName: e.name, Contradicted: true, Err: reason}
 	}
 	if stop := timeout.Interrupted(ctx, err); stop != nil {

@@ -12,7 +12,7 @@ import (
 // the value and carries the flags on. Wrapped or joined, it is a failure of
 // class [report.Review], because the value beside it may be a zero.
 type ReviewError struct {
-	Value any      // the flagged value
+	Value any      `json:"-"` // the flagged value
 	Flags []Result // the checks that failed
 }
 

@@ -25,13 +25,18 @@ func Receive[T any](value T, err error) error {
 		return err
 	case review == nil:
 		review = new(validate.ReviewError)
-	case isZero(value) && !isZero(review.Value):
+	case isZero(value) && !standsFor(value, review.Value):
 		return fmt.Errorf("a flagged value was dropped on its way: %w", err)
 	}
 	if len(review.Flags) == 0 {
 		return &validate.ReviewError{Value: value, Flags: []validate.Result{validate.Failure("review", "flagged by the operation")}}
 	}
 	return &validate.ReviewError{Value: value, Flags: review.Flags}
+}
+
+// standsFor reports whether a zero can be the value that was flagged.
+func standsFor(zero, flagged any) bool {
+	return flagged == nil || isZero(flagged) && reflect.TypeOf(zero) == reflect.TypeOf(flagged)
 }
 
 func isZero(value any) bool { return value == nil || reflect.ValueOf(value).IsZero() }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/surecall/surecall/internal/deadline"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/timeout"
 )
@@ -31,6 +32,7 @@ func UsedUp(reason report.StopReason, retries int) bool {
 // Failure returns the error of a call as the owner of ctx must see it. Only ctx
 // can say that this caller gave up: an inner caller who did is a plain failure.
 func Failure(ctx context.Context, err error) error {
+	deadline.Settle(ctx)
 	if stop := timeout.Interrupted(ctx, err); stop != nil {
 		return stop
 	}

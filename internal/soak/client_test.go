@@ -82,7 +82,7 @@ func newClient(primary, mirror string, inFlight int, tally *tally) (*client, err
 			RateLimit:   &limit.RateConfig{Limit: rateBurst},
 			Limiters:    []limit.Limiter{c.places},
 		}).
-		WithIdempotency(idempotency.Policy[int]{Key: strconv.Itoa, TTL: time.Second, KeyHonored: true}).
+		WithIdempotency(idempotency.Policy[int]{Key: strconv.Itoa, TTL: time.Second, Repeatable: true}).
 		WithTotalTimeout(totalTimeout).
 		WithRetry(retries).
 		WithHedge(hedge.Policy{Delay: callTimeout / 2}).

@@ -13,7 +13,8 @@
 //
 // Text before the first role is a user message. If outputFormat is not printed,
 // it is added to the last user message. An input's text stays text: it cannot
-// start a message or add media.
+// start a message or add media. The output format is made from the type's json,
+// desc, alias and enum tags, which package shape describes.
 //
 // # Recovery
 //

@@ -6,7 +6,7 @@ import "github.com/surecall/surecall/report"
 // filter stopped the reply.
 type RefusalError struct {
 	// Reason is in the model's words, so Error does not print it. It may be empty.
-	Reason string
+	Reason string `json:"-"`
 }
 
 func (*RefusalError) Error() string { return "the model declined to answer" }

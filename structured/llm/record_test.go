@@ -2,7 +2,9 @@ package llm_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/surecall/surecall/builder"
@@ -33,5 +35,14 @@ func TestCallsReachOuterAttemptsAndEvidenceKeepsTheReply(t *testing.T) {
 	a, _ := res.Report.Accepted()
 	if got := fmt.Sprint(a.RawReply(), " ", a.Calls[0].Model, " ", a.Calls[1].Model, " ", res.Report.Usage().OutputTokens, err); got != "answer answer verdict 2 <nil>" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestARejectedValuesErrorHoldsTheReply(t *testing.T) {
+	ask := llm.Must(llm.New[string, string]("ask", "{{.}}"))
+	_, err := builder.New[string](ask.On(says("SECRET"))).WithValidation(validate.Length(0, 1)).MustBuild().Run(t.Context(), "hi")
+	_, failed := errors.AsType[*validate.FailedError](err)
+	if printed := fmt.Sprintf("%v %#v", err, err); !failed || report.RawReplyOf(err) != "SECRET" || strings.Contains(printed, "SECRET") {
+		t.Errorf("got reply %q from %s", report.RawReplyOf(err), printed)
 	}
 }

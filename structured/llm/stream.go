@@ -3,10 +3,10 @@ package llm
 import (
 	"context"
 	"iter"
-	"runtime"
 
 	"github.com/surecall/surecall/internal/flagged"
 	"github.com/surecall/surecall/internal/live"
+	"github.com/surecall/surecall/internal/unwind"
 	"github.com/surecall/surecall/structured/parse"
 )
 
@@ -95,19 +95,13 @@ func show[T, R, In any](ctx context.Context, fn *Function[In, T], r *relay, yiel
 // spawn runs work on a new goroutine. wait returns, panics or exits as work did.
 func spawn(work func()) (wait func()) {
 	done := make(chan struct{})
-	var returned bool
-	var panicked any
+	var panics unwind.Carrier
 	go func() {
 		defer close(done)
-		defer func() { panicked = recover() }()
-		work()
-		returned = true
+		panics.Run(work)
 	}()
 	return func() {
-		if <-done; panicked != nil {
-			panic(panicked)
-		} else if !returned {
-			runtime.Goexit()
-		}
+		<-done
+		panics.Resume()
 	}
 }

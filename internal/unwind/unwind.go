@@ -1,4 +1,5 @@
-package idempotency
+// Package unwind takes a panic, or a Goexit, from one goroutine to another.
+package unwind
 
 import (
 	"runtime"
@@ -6,10 +7,11 @@ import (
 	"sync/atomic"
 )
 
-// A carriedPanic takes a panic, or a Goexit, from a flight's goroutine to a caller.
-type carriedPanic struct{ unwind atomic.Pointer[func()] }
+// A Carrier holds the first panic or Goexit of the work that it has run.
+type Carrier struct{ held atomic.Pointer[func()] }
 
-func (c *carriedPanic) carry(work func()) {
+// Run calls work and stops its panic. A Goexit still ends the goroutine.
+func (c *Carrier) Run(work func()) {
 	returned := false
 	defer func() {
 		p := recover()
@@ -19,19 +21,19 @@ func (c *carriedPanic) carry(work func()) {
 			p = &faultError{fault, debug.Stack()}
 		}
 		if p != nil {
-			c.unwind.Store(new(func() { panic(p) }))
+			c.held.CompareAndSwap(nil, new(func() { panic(p) }))
 		} else if !returned {
-			c.unwind.Store(new(runtime.Goexit))
+			c.held.CompareAndSwap(nil, new(runtime.Goexit))
 		}
 	}()
 	work()
 	returned = true
 }
 
-// resumePanic continues the panic, if there was one, in one caller only.
-func (c *carriedPanic) resumePanic() {
-	if unwind := c.unwind.Swap(nil); unwind != nil {
-		(*unwind)()
+// Resume continues what is held, if anything, in one caller only.
+func (c *Carrier) Resume() {
+	if held := c.held.Swap(nil); held != nil {
+		(*held)()
 	}
 }
 
