@@ -95,8 +95,8 @@ func (e *classError) Unwrap() error       { return e.error }
 func (e *classError) FailureClass() Class { return e.class }
 
 var (
-	// net/http quotes the URL in its errors, and a raw query may hold spaces.
-	quotedQuery = regexp.MustCompile(`("[a-zA-Z][\w+.-]*://[^"?#]*)[?#](?:[^"\\]|\\.)*"`)
+	// net/http quotes the URL in its errors, whole or not, and a raw query may hold spaces.
+	quotedQuery = regexp.MustCompile(`((?:"[a-zA-Z][\w+.-]*://|\b(?:Get|Head|Post|Put|Patch|Delete|Options|parse) ")[^"?#]*)[?#](?:[^"\\]|\\.)*"`)
 	bareQuery   = regexp.MustCompile(`(://[^\s"?#]*)[?#][^\s"]+`)
 	credentials = regexp.MustCompile(`://[^\s"/]*@`)
 )
@@ -108,7 +108,7 @@ func ErrorText(err error) string {
 		return ""
 	}
 	text := err.Error()
-	if !strings.Contains(text, "://") {
+	if !strings.ContainsAny(text, "?#@") {
 		return text
 	}
 	text = quotedQuery.ReplaceAllString(text, `$1"`)

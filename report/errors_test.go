@@ -73,6 +73,7 @@ func TestErrorTextDropsSecretsFromURLs(t *testing.T) {
 		`Get "https://api.test/v1": boom`:     &url.Error{Op: "Get", URL: `https://me:secret@api.test/v1?key=secret&q=a "b" c`, Err: errBoom},
 		`fetch http://a.test/x failed, why?`:  errors.New("fetch http://a.test/x?key=secret failed, why?"),
 		`see redis://a.test and ws://b.test/`: errors.New("see redis://:secret@a.test and ws://b.test/#token=secret"),
+		`Get "/v1": boom`:                     &url.Error{Op: "Get", URL: "/v1?key=secret", Err: errBoom},
 		``:                                    nil,
 	} {
 		same(t, "text", report.ErrorText(err), want)

@@ -24,6 +24,9 @@ func Do(client *http.Client, req *http.Request) (*http.Response, error) {
 		if failed, ok := errors.AsType[*url.Error](err); ok {
 			failed.URL = withoutSecrets(failed.URL)
 			failed.Err = sendError(failed.Err)
+			if req.URL != nil && failed.URL != withoutSecrets(req.URL.String()) {
+				err = &redirectedError{err}
+			}
 		}
 		return nil, err
 	}
@@ -69,6 +72,13 @@ func isUnsendable(err error, said string) bool {
 	}
 	return false
 }
+
+// A redirectedError came after a redirect, so the first request did arrive,
+// even if the next could not be sent.
+type redirectedError struct{ error }
+
+func (e *redirectedError) Unwrap() error        { return e.error }
+func (e *redirectedError) OutcomeUnknown() bool { return true }
 
 type redactedError struct {
 	text string

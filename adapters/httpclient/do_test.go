@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/surecall/surecall/adapters/httpclient"
+	"github.com/surecall/surecall/idempotency"
 	"github.com/surecall/surecall/report"
 )
 
@@ -142,6 +143,20 @@ func TestDo(t *testing.T) {
 		}
 		if _, ok := errors.AsType[*url.Error](err); ok == (want == report.RateLimited) {
 			t.Errorf("%s: error is a %T", address, err)
+		}
+	}
+}
+
+func TestAFailureAfterARedirectIsAnUnknownOutcome(t *testing.T) {
+	gone := httptest.NewServer(nil)
+	server := httptest.NewServer(http.RedirectHandler(gone.URL, http.StatusSeeOther))
+	defer server.Close()
+	gone.Close()
+	for address, unknown := range map[string]bool{server.URL: true, gone.URL: false} {
+		req, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, address+"/pay?id=1", nil)
+		_, err := httpclient.Do(server.Client(), req) //nolint:bodyclose // there is no response
+		if _, ok := errors.AsType[*url.Error](err); !ok || idempotency.IsUnknown(t.Context(), err) != unknown {
+			t.Errorf("got %v; want unknown = %v", err, unknown)
 		}
 	}
 }

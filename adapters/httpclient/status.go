@@ -17,15 +17,15 @@ const classifyWait = 2 * time.Second
 // [NewStatusError].
 //
 // The server controls every field but StatusCode, and servers echo keys and
-// prompts, so think before logging them. Error prints none of them.
+// prompts, so think before logging them. Neither Error nor JSON has them.
 type StatusError struct {
 	StatusCode int         // as sent: 200 for an error inside a successful response
-	Header     http.Header // the response's header, not a copy
-	Body       []byte      // at most the first 256 KiB
+	Header     http.Header `json:"-"` // the response's header, not a copy
+	Body       []byte      `json:"-"` // at most the first 256 KiB
 
-	Code    string // the error's code, a number in decimal; may be empty
-	Type    string // the error's type or status; may be empty
-	Message string // the server's explanation, or a body that is not JSON
+	Code    string `json:"-"` // the error's code, a number in decimal; may be empty
+	Type    string `json:"-"` // the error's type or status; may be empty
+	Message string `json:"-"` // the server's explanation, or a body that is not JSON
 
 	// Reset is the time until the server's rate limits are all full again, or
 	// zero. It is not the least time to wait: RetryAfter is.

@@ -33,7 +33,7 @@ type Client struct {
 	provider, model string
 	maxBytes        int
 	// These are closures so that printing a Client cannot reach its secrets.
-	hideKey func(reply string) string
+	secrets func() secrets
 	send    func(ctx context.Context, req llm.Request, stream bool) (*http.Response, error)
 }
 
@@ -53,13 +53,13 @@ func New(config Config) (*Client, error) {
 	transport.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	// With one of these headers, net/http would send a request twice by itself.
 	resendable := header["Idempotency-Key"] != nil || header["X-Idempotency-Key"] != nil
-	address := endpoint.String()
+	address, keys := endpoint.String(), config.secrets()
 
 	return &Client{
 		provider: cmp.Or(config.Provider, endpoint.Host),
 		model:    config.Model,
 		maxBytes: cmp.Or(config.MaxResponseBytes, defaultMaxResponseBytes),
-		hideKey:  config.keyHider(),
+		secrets:  func() secrets { return keys },
 		send: func(ctx context.Context, req llm.Request, stream bool) (*http.Response, error) {
 			post, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(enc.encode(req, stream)))
 			if err != nil {
@@ -85,17 +85,20 @@ func (c *Client) Complete(ctx context.Context, req llm.Request) (llm.Reply, erro
 // Stream is [Client.Complete] with the text passed to emit as it arrives. A
 // stream that ends without a finish reason is a provider failure.
 func (c *Client) Stream(ctx context.Context, req llm.Request, emit func(text string)) (llm.Reply, error) {
-	r := reading{reply: llm.Reply{Provider: c.provider, Model: c.model}, emit: emit, maxBytes: c.maxBytes}
+	keys := c.secrets()
+	write, flush := keys.filter(emit)
+	r := reading{reply: llm.Reply{Provider: c.provider, Model: c.model}, emit: write, maxBytes: c.maxBytes}
 	resp, err := c.send(ctx, req, emit != nil)
 	if err == nil {
 		defer resp.Body.Close()
 		err = r.read(resp)
 	}
-	r.reply.Text = c.hideKey(r.reply.Text)
+	r.reply.Text = keys.hide(r.reply.Text)
 	if err != nil {
-		raw := c.hideKey(report.RawReplyOf(err))
+		raw := keys.hide(report.RawReplyOf(err))
 		return r.reply, &callError{err, &raw}
 	}
+	flush()
 	return r.reply, nil
 }
 
@@ -105,6 +108,17 @@ type callError struct {
 	reply *string // model output that the server rejected
 }
 
-func (e *callError) Error() string    { return "openai: " + e.cause.Error() }
+func (e *callError) Error() string {
+	text := "openai: " + e.cause.Error()
+	switch status, _ := e.cause.(*httpclient.StatusError); {
+	case status == nil || status.FailureClass() != report.Request:
+	case status.StatusCode == http.StatusNotFound:
+		text += "; check BaseURL and Model"
+	case status.Message != "":
+		text += "; the server's explanation is in httpclient.StatusError.Message"
+	}
+	return text
+}
+
 func (e *callError) Unwrap() error    { return e.cause }
 func (e *callError) RawReply() string { return *e.reply }

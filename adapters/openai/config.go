@@ -115,23 +115,16 @@ func (c Config) header() (http.Header, error) {
 // may well mention.
 const minSecretLength = 16
 
-// keyHider returns a function that takes the key out of a reply. Some gateways
-// echo it as a model's text, and replies end up in case files and recordings.
-func (c Config) keyHider() func(string) string {
-	keys := []string{c.APIKey}
+// secrets returns the keys to take out of replies. Some gateways
+// echo one as a model's text, and replies end up in case files and recordings.
+func (c Config) secrets() secrets {
+	keys := []string{strings.TrimSpace(c.APIKey)}
 	for name, value := range c.Headers {
 		if strings.HasSuffix(strings.ToLower(name), "api-key") {
-			keys = append(keys, value)
+			keys = append(keys, strings.TrimSpace(value))
 		}
 	}
-	return func(text string) string {
-		for _, key := range keys {
-			if key = strings.TrimSpace(key); len(key) >= minSecretLength {
-				text = strings.ReplaceAll(text, key, "[API key]")
-			}
-		}
-		return text
-	}
+	return slices.DeleteFunc(keys, func(key string) bool { return len(key) < minSecretLength })
 }
 
 func isNotToken(r rune) bool {
