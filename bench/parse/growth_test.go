@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/surecall/surecall/structured/parse"
 	"github.com/surecall/surecall/structured/shape"
@@ -35,6 +36,14 @@ func repeated(unit string) func(int) string {
 	return func(size int) string { return strings.Repeat(unit, size/len(unit)) }
 }
 
+func halves(first, second string) func(int) string {
+	return func(size int) string { return repeated(first)(size/2) + repeated(second)(size/2) }
+}
+
+func inside(before, unit, after string) func(int) string {
+	return func(size int) string { return before + repeated(unit)(size) + after }
+}
+
 // nested fills a list with unions 100 deep, each told apart by its last key.
 func nested(last string) func(int) string {
 	unit := strings.Repeat(`{"of":[`, 100) + strings.Repeat("],"+last+"}", 100)
@@ -46,11 +55,21 @@ func BenchmarkHostile(b *testing.B) {
 	const one = `{"merchant":"a","total":1,"currency":"b","items":[]}`
 	hostile[Receipt](b, "braces", false, repeated("{"))
 	hostile[Receipt](b, "quotes", false, repeated(`"`))
-	hostile[Receipt](b, "inner-quotes", false, func(size int) string { return `{"merchant":"` + repeated(`a "b" `)(size) })
+	hostile[Receipt](b, "inner-quotes", false, inside(`{"merchant":"`, `a "b" `, ""))
 	hostile[Receipt](b, "fences", false, repeated("```\n"))
 	hostile[Receipt](b, "candidates", true, repeated(one+" or\n"))
 	hostile[Receipt](b, "broken-candidates", false, repeated(`{"total":1} {a} [`+"x]\n"))
 	hostile[int](b, "lines", false, repeated("It is not 3.\n"))
+	hostile[Receipt](b, "space-then-candidates", true, halves(" ", "or "+one))
+	hostile[int](b, "lines-then-space", false, halves("x\n", " "))
+	hostile[Receipt](b, "elisions", false, repeated("{#..."))
+	hostile[Receipt](b, "reasoning", false, repeated("<think>{</think>"))
+	hostile[Receipt](b, "repeated-keys", true, inside(one[:len(one)-1], `,"total":1`, "}"))
+	hostile[[]int](b, "comments", true, inside("[", "1, /* a */", "]"))
+	hostile[[]string](b, "backslashes", true, inside(`["`, `\alpha \times `, `"]`))
+	hostile[[]string](b, "invalid-utf8", true, inside(`["`, "é\xff", `"]`))
+	hostile[[]float64](b, "long-number", true, inside(`[0.`, "1", `]`))
+	hostile[[]time.Time](b, "long-date", false, inside(`["`, "4 March ", `"]`))
 	hostile[[]Expr](b, "tagged-unions", true, nested(`"type":"all"`), shape.Union[Expr](Not{}, All{}))
 	hostile[[]Expr](b, "untagged-unions", true, nested(`"right":1`), shape.Union[Expr](Left{}, Right{}))
 	hostile[any](b, "past-depth", false, repeated("["))
@@ -85,6 +104,25 @@ func BenchmarkStream(b *testing.B) {
 		stream(b, "map-"+size.name, size.bytes, scores)
 		stream(b, "string-"+size.name, size.bytes, func(r *rand.Rand, n int) Section {
 			return Section{Title: "One", Body: strings.ReplaceAll(words(r, n), " the ", "\n\"café\" ")}
+		})
+	}
+}
+
+// BenchmarkStreamHostile feeds values that each fail only at the end of the reply.
+func BenchmarkStreamHostile(b *testing.B) {
+	p, err := parse.New[Expr](shape.Union[Expr](Not{}, All{}))
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, mb := range []int{1, 10} {
+		b.Run(fmt.Sprintf("false-starts-%dMB/surecall", mb), func(b *testing.B) {
+			text := inside("</think>", "{/*", "*/}"+strings.Repeat(" ", 100))(mb << 20)
+			for b.Loop() {
+				s := p.Stream()
+				for i := 0; i < len(text); i += 1 << 20 {
+					s.Feed(text[i:min(i+1<<20, len(text))])
+				}
+			}
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package slot_test
 
 import (
+	"fmt"
 	"reflect"
 	"runtime"
 	"slices"
@@ -34,6 +35,40 @@ func TestSlotsReachFieldsAndPointers(t *testing.T) {
 	typ.Value(target).Field(1).SetString("a")
 	if diff := cmp.Diff(record{Next: &record{true, "a", nil}}, r); diff != "" || typ.Pointer(target) != any(r.Next) {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// FuzzBox fills interfaces with values of each layout, beside plain conversions.
+func FuzzBox(f *testing.F) {
+	f.Add(uint8(200), "a")
+	f.Fuzz(func(t *testing.T, count uint8, text string) {
+		followBoxes[any](t, count, func(i int) string { return text + strconv.Itoa(i) })
+		followBoxes[any](t, count, func(i int) uint8 { return uint8(i) })
+		followBoxes[any](t, count, func(i int) [100]int { return [100]int{99: i} })
+		followBoxes[any](t, count, func(int) struct{} { return struct{}{} })
+		followBoxes[any](t, count, func(i int) map[string]int { return map[string]int{text: i} })
+		followBoxes[any](t, count, func(i int) struct{ P *int } { return struct{ P *int }{&i} })
+		followBoxes[fmt.Stringer](t, count, func(i int) record { return record{Name: strconv.Itoa(i), Next: &record{Name: text}} })
+		followBoxes[fmt.Stringer](t, count, func(i int) *record { return &record{Name: strconv.Itoa(i)} })
+	})
+}
+
+func (r record) String() string { return r.Name }
+
+func followBoxes[I, V any](t *testing.T, count uint8, value func(int) V) {
+	box, batch := slot.NewBox(reflect.TypeFor[I](), reflect.TypeFor[V]()), slot.Batch{}
+	got, want := make([]I, count), make([]I, count)
+	for i := range got {
+		at := box.New(&batch)
+		if !reflect.ValueOf(slot.As[V](at)).Elem().IsZero() {
+			t.Fatalf("a new value is %v", *slot.As[V](at))
+		}
+		*slot.As[V](at), want[i] = value(i), any(value(i)).(I)
+		box.Store(slot.Of(&got[i]), at)
+	}
+	runtime.GC()
+	if !reflect.DeepEqual(got, want) {
+		t.Fatalf("got %v, want %v", got, want)
 	}
 }
 

@@ -2,8 +2,10 @@ package spelling_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"strconv"
 	"testing"
 	"time"
@@ -71,6 +73,26 @@ func TestDate(t *testing.T) {
 			}
 			if got != want {
 				t.Errorf("Date(%q, %d) = %s, want %s", text, order, got, want)
+			}
+		}
+	}
+}
+
+func TestLongFloatsRoundAsStrconvDoes(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for i := range 10_000 {
+		digits := strconv.FormatUint(r.Uint64N(1e19), 10)
+		text := digits[:i%len(digits)] + "." + digits[i%len(digits):]
+		if text[0] == '.' {
+			text = "0" + text
+		}
+		// Halfway between two floats, and on either side of that.
+		half := uint64(1<<53) + 2*r.Uint64N(1<<52)
+		for _, text := range []string{text, fmt.Sprint(half + 1), fmt.Sprint(half+1, ".01"), fmt.Sprint(half, ".99"), fmt.Sprint(half/2, ".5")} {
+			d, _ := spelling.ScanDecimal(text, 0)
+			want, _ := strconv.ParseFloat(text, 64)
+			if got, _ := d.Float(text, 64); got != want {
+				t.Fatalf("%s gives %v, want %v", text, got, want)
 			}
 		}
 	}

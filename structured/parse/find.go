@@ -36,7 +36,10 @@ type search struct {
 	afterStray int // the end of the last closing bracket that matched none
 	lastOpener byte
 	edge       int    // where the last fence or block of reasoning ended
+	proseStart int    // where the last block of reasoning ended
+	retracted  int    // where prose took the answer back, unless it was given again
 	visible    []span // prose in which a scalar may stand, up to hiddenTo
+	allVisible span   // that prose, trimmed, if it is in one piece
 	hiddenTo   int
 	hidValue   bool
 }
@@ -48,7 +51,8 @@ func (f *finder) find(text string, whole bool, at slot.Slot) bool {
 	f.text, f.whole, f.fenced, f.copying = text, whole, false, len(text) > maxShared
 	f.at, f.dirty, f.lineEnd, f.reread, f.fatal = at, false, 0, 0, false
 	f.restart(0)
-	if f.plan.root.deref().isText() {
+	f.furthest = 0
+	if f.root.deref().isText() {
 		f.findText()
 	} else {
 		f.findValues()
@@ -60,7 +64,7 @@ func (f *finder) find(text string, whole bool, at slot.Slot) bool {
 func (f *finder) restart(pos int) {
 	f.rewind(mark{pos: pos, top: &f.outside})
 	f.dirty = f.dirty || f.found
-	f.search, f.outside.repaired = search{edge: pos, hiddenTo: pos, visible: f.visible[:0]}, 0
+	f.search, f.outside.repaired = search{edge: pos, proseStart: pos, hiddenTo: pos, visible: f.visible[:0]}, 0
 }
 
 // release lets go of the reply.
@@ -88,7 +92,11 @@ func (f *finder) findValues() {
 		if f.pos == f.edge && f.loneValue() {
 			continue
 		}
-		f.passProse(nextLandmark(text, f.pos))
+		landmark := nextLandmark(text, f.pos)
+		if f.found {
+			f.noteRetraction(landmark)
+		}
+		f.passProse(landmark)
 		if f.pos == len(text) || f.passReasoning() {
 			continue
 		}
@@ -110,7 +118,7 @@ func (f *finder) findValues() {
 			f.passProse(f.pos + max(1, spaceAt(text, f.pos)))
 		}
 	}
-	if f.plan.root.deref().isScalar() && !f.fatal {
+	if f.root.deref().isScalar() && !f.fatal {
 		f.hide(len(text), len(text))
 		f.findScalar()
 	}
@@ -143,7 +151,7 @@ func (f *finder) passReasoning() bool {
 	} else {
 		end, _ = tag.BlockEnd(f.text, end)
 		f.hide(f.pos, end)
-		f.pos, f.edge = end, end
+		f.pos, f.edge, f.proseStart = end, end, end
 	}
 	f.around.add(fixReasoning)
 	return true
@@ -196,23 +204,26 @@ func (f *finder) refuse(why fault) {
 
 // backTo resumes the search at pos, though the text was read up to reached.
 func (f *finder) backTo(pos, reached int) {
-	f.pos = pos
-	if f.reread += max(reached-pos, 0); f.reread > 8*len(f.text)+1<<16 {
+	reached = max(reached, f.furthest)
+	f.pos, f.furthest = pos, 0
+	if f.reread += max(reached-pos, 0); tooMuchReread(f.reread, f.text) {
 		f.fatal, f.fault = true, fault{kind: Limit, offset: pos, reason: "the reply has too many false starts"}
 	}
 }
+
+func tooMuchReread(reread int, text string) bool { return reread > 8*len(text)+1<<16 }
 
 // target returns a zero slot for the next candidate.
 func (f *finder) target() slot.Slot {
 	at := f.at
 	if f.found {
 		if f.spare == (slot.Slot{}) {
-			f.spare = f.plan.root.New()
+			f.spare = f.root.New()
 		}
 		at = f.spare
 	}
 	if f.dirty {
-		f.plan.root.Value(at).SetZero()
+		f.root.Value(at).SetZero()
 	}
 	f.dirty = true
 	return at
@@ -220,9 +231,12 @@ func (f *finder) target() slot.Slot {
 
 // accept takes the value just read into at, from the mark on, as an answer.
 func (f *finder) accept(start mark, at slot.Slot) {
-	root, read := f.plan.root, span{start.pos, f.pos}
-	f.unclosed = 0
+	root, read := f.root, span{start.pos, f.pos}
+	f.unclosed, f.retracted = 0, 0
 	if !f.found {
+		if f.isExample(read.start) {
+			f.refuse(fault{kind: NoValue, offset: read.start, reason: "the reply declines, and gives only an example"})
+		}
 		if f.attempt.kind != "" && !f.corrects(read) {
 			f.refuse(fault{kind: Ambiguous, offset: read.start, reason: "this answer differs from an earlier, broken one"})
 		}
@@ -253,7 +267,7 @@ func (f *finder) accept(start mark, at slot.Slot) {
 // isQuotedEcho reports whether a value that fits is only a pattern for an object,
 // as {"name": "string"} is. In a list or a map such words are data.
 func (f *finder) isQuotedEcho(where span) bool {
-	return f.plan.root.subject().isKeyed() && f.echo.matches(f.text, where)
+	return f.root.subject().isKeyed() && f.echo.matches(f.text, where)
 }
 
 // failedAttempt takes note of something that was meant as the answer and is none.
@@ -273,6 +287,8 @@ func (f *finder) conclude() bool {
 	switch {
 	case f.conflict.kind != "":
 		f.fault = f.conflict
+	case f.retracted > 0:
+		f.fault = fault{kind: Ambiguous, offset: f.retracted, reason: "the reply corrects its answer in prose"}
 	case f.found:
 		return f.listFinding()
 	case f.attempt.kind != "":
@@ -280,7 +296,7 @@ func (f *finder) conclude() bool {
 	case f.other.kind != "":
 		f.fault = f.other
 	default:
-		f.fault = fault{kind: NoValue, reason: "the reply holds no answer; want " + describe(f.plan.root.deref())}
+		f.fault = fault{kind: NoValue, reason: "the reply holds no answer; want " + describe(f.root.deref())}
 	}
 	return false
 }

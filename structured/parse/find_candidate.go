@@ -24,7 +24,7 @@ func (f *finder) candidate(c byte) {
 		return
 	}
 	at := f.target()
-	if !f.answer(f.plan.root, at, 0) {
+	if !f.answer(f.root, at, 0) {
 		f.reject(start, c)
 		return
 	}
@@ -40,7 +40,7 @@ func (f *finder) candidate(c byte) {
 		f.refuse(fault{kind: Syntax, offset: read.start, reason: "the value is a member of something that cannot be read"})
 	case c == '[' && !f.standsAsList(read), read.end-read.start == len("{}") && f.placeOf(read.start) == inSentence:
 		// "Or rather [1, 3]" is no answer, but it casts doubt on one.
-		if f.found && f.mayBeCorrection(read) && !f.plan.root.equal(f.at, at) {
+		if f.found && f.mayBeCorrection(read) && !f.root.equal(f.at, at) {
 			f.failedAttempt(read, fault{})
 		}
 		f.rewind(start)
@@ -74,7 +74,7 @@ func (f *finder) passTail(opener byte) bool {
 		next := skipSpace(text, i+1)
 		c, quoted := byteAt(text, next), quoteAt(text, next) != nil
 		if keyAt(text, next, false) == yes {
-			goesOn = quoted || f.plan.root.hasField(text[next:bareKeyEnd(text, next)])
+			goesOn = quoted || f.root.hasField(text[next:bareKeyEnd(text, next)])
 		} else {
 			goesOn = quoted && keyAt(text, next, false) == unknown || opener == '[' && (quoted || c == '{' || c == '[' || c == '-' || isDigit(c))
 		}
@@ -135,7 +135,7 @@ func (f *finder) reject(start mark, c byte) {
 // skipCandidate passes over one value, or over JSON Lines if a list is wanted.
 func (f *finder) skipCandidate(c byte) bool {
 	k := skipper{scanner: &f.scanner}
-	if c == '[' || !f.plan.root.deref().isList() {
+	if c == '[' || !f.root.deref().isList() {
 		return k.skip()
 	}
 	f.push(0)
@@ -202,7 +202,7 @@ func (f *finder) firstMember(start int) int {
 
 // isAttempt reports whether a value that does not fit was meant as the answer.
 func (f *finder) isAttempt(where span, c byte) bool {
-	root := f.plan.root.deref()
+	root := f.root.deref()
 	subject := root.subject()
 	keyed := subject.isKeyed()
 	if !keyed && (c == '[' && (root.isList() || !root.isScalar() && root.kind != typemodel.Map) || c == '{' && !subject.isScalar()) {
@@ -245,7 +245,7 @@ func (f *finder) escapedCandidate() {
 		end = start.pos + last + 1
 	}
 	at := f.target()
-	ok := f.encoded(unescaper.Replace(text[start.pos:end]), start.pos, f.plan.root, at)
+	ok := f.encoded(unescaper.Replace(text[start.pos:end]), start.pos, f.root, at)
 	f.hideLines(start.pos, end)
 	f.settle(ok, start, end, at)
 }
@@ -273,7 +273,7 @@ func (f *finder) loneValue() bool {
 	quoted := quoteAt(text, i) != nil && c != '`'
 	kind, literalEnd := literalAt(text, i)
 	// "None" may be how a sentence that was cut off began.
-	doubtful := kind == tokNull && c != 'n' && !f.whole && !f.fenced && !f.plan.root.deref().isScalar()
+	doubtful := kind == tokNull && c != 'n' && !f.whole && !f.fenced && !f.root.deref().isScalar()
 	if !quoted && c != '-' && !isDigit(c) && (literalEnd == i || doubtful) {
 		return false
 	}
@@ -281,14 +281,14 @@ func (f *finder) loneValue() bool {
 	start := f.mark()
 	scanned := f.scalar(c)
 	reached, why := f.pos, f.fault
-	if scanned && f.tok.kind != tokBare && (f.isLast(reached) || f.holdsJSON() || f.plan.root.deref().isList()) {
+	if scanned && f.tok.kind != tokBare && (f.isLast(reached) || f.holdsJSON() || f.root.deref().isList()) {
 		encoded := f.holdsJSON()
 		f.rewind(start)
 		at := f.target()
-		ok := f.value(f.plan.root, at)
+		ok := f.value(f.root, at)
 		if end := max(f.pos, reached); f.isLast(end) || encoded {
 			f.hideLines(i, end)
-			if ok || encoded || kind == tokNull || f.plan.root.deref().isScalar() {
+			if ok || encoded || kind == tokNull || f.root.deref().isScalar() {
 				f.settle(ok, start, end, at)
 			} else {
 				f.rewind(start)

@@ -12,7 +12,7 @@ const maxScalarLength = 512
 
 // hide keeps a part of the text from the search for a scalar.
 func (f *finder) hide(start, end int) {
-	if start > f.hiddenTo && f.plan.root.deref().isScalar() {
+	if start > f.hiddenTo && f.root.deref().isScalar() {
 		f.visible = append(f.visible, span{f.hiddenTo, start})
 	}
 	f.hiddenTo = max(f.hiddenTo, end)
@@ -20,7 +20,7 @@ func (f *finder) hide(start, end int) {
 
 // hideLines hides a value and the rest of its lines, which do not stand alone.
 func (f *finder) hideLines(start, end int) {
-	if end <= f.hiddenTo || !f.plan.root.deref().isScalar() {
+	if end <= f.hiddenTo || !f.root.deref().isScalar() {
 		return
 	}
 	from := min(f.hiddenTo, start)
@@ -35,6 +35,9 @@ func (f *finder) hideLines(start, end int) {
 func (f *finder) findScalar() {
 	if !f.hidValue {
 		f.around &^= 1 << fixProse // a bare scalar was passed as prose
+	}
+	if len(f.visible) == 1 {
+		f.allVisible = f.trim(f.visible[0])
 	}
 	var introduced, denied bool
 	for _, part := range f.visible {
@@ -73,7 +76,7 @@ func (f *finder) scalarInLine(line span, alone bool) {
 	if alone && plain != line && f.tryScalar(plain) {
 		return
 	}
-	why, root := f.fault, f.plan.root.deref()
+	why, root := f.fault, f.root.deref()
 	if f.found && correction.MatchString(text[:min(len(text), 32)]) {
 		f.failedAttempt(line, fault{})
 	}
@@ -81,7 +84,7 @@ func (f *finder) scalarInLine(line span, alone bool) {
 	if value == (span{}) {
 		// One word, and nothing else, was meant as the answer.
 		if word := f.text[plain.start:plain.end]; alone && word != "" && len(word) <= maxScalarLength && (!strings.Contains(word, " ") || why.kind == Ambiguous) &&
-			len(f.visible) == 1 && f.trim(f.visible[0]) == line {
+			line == f.allVisible {
 			f.other = why
 		}
 		return
@@ -99,7 +102,7 @@ func (f *finder) scalarInLine(line span, alone bool) {
 }
 
 func (f *finder) isMember(text string) bool {
-	enum := f.plan.root.deref().enum
+	enum := f.root.deref().enum
 	return enum != nil && enum.knows(text)
 }
 
@@ -112,13 +115,13 @@ func (f *finder) tryScalar(where span) bool {
 	f.text, f.pos = text[:where.end], where.start
 	start := f.mark()
 	c := punctuationAt(f.text, f.pos)
-	ok := c != '[' && c != '{' && f.value(f.plan.root, at)
+	ok := c != '[' && c != '{' && f.value(f.root, at)
 	if f.text = text; ok && f.pos == where.end {
 		f.accept(start, at)
 		return true
 	}
 	if ok || c == '[' || c == '{' {
-		f.mismatch(f.plan.root.deref(), where.start)
+		f.mismatch(f.root.deref(), where.start)
 	}
 	f.rewind(start)
 	f.outside.repaired = 0
@@ -159,7 +162,6 @@ func (f *finder) undecorate(s span) span {
 
 var (
 	correction = regexp.MustCompile(`(?i)^\W*(actually|wait|correction|no, wait|on second thought|or|scratch that)\b`)
-	hedge      = regexp.MustCompile(`(?i)n['’]t\b|\b(not|no|never|cannot|neither|nor|or|if|unless|whether|maybe|perhaps|might|unsure|doubt|wrong|incorrect|example)\b`)
 	concluding = regexp.MustCompile(`(?i)(^|[.,:;!*\x{FEFF}]|\b(so|thus|therefore|hence|and|means|I think|I believe))\s*((the|my) )?((final|correct) )?answer is$`)
 	tagged     = regexp.MustCompile(`<([\w-]+)>([^<]+)</[\w-]+>`)
 	emphasised = regexp.MustCompile("(?:\\b(?:is|as|be)|[:=]) +(\\*\\*[^*]+\\*\\*|`[^`]+`)[.!]?$")
@@ -211,14 +213,22 @@ func isHedged(text string) bool {
 	if i := strings.LastIndex(text, ". "); i >= 0 {
 		text = text[i:]
 	}
-	return hedge.MatchString(text[max(0, len(text)-maxScalarLength):])
+	text = strings.ToLower(text[max(0, len(text)-maxScalarLength):])
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) && r != '_' }) {
+		switch word {
+		case "not", "no", "never", "cannot", "neither", "nor", "or", "if", "unless", "whether",
+			"maybe", "perhaps", "might", "unsure", "doubt", "wrong", "incorrect", "example":
+			return true
+		}
+	}
+	return containsAny(text, "n't", "n’t")
 }
 
 func endsWithAnswerIs(text string) bool {
 	const phrase = "answer is"
 	text = strings.TrimSuffix(text, ":")
 	return len(text) >= len(phrase) && strings.EqualFold(text[len(text)-len(phrase):], phrase) &&
-		concluding.MatchString(text[max(0, len(text)-maxLookahead):]) && !isHedged(text)
+		concluding.MatchString(text[max(0, len(text)-len(". Therefore, I believe the correct answer is")):]) && !isHedged(text)
 }
 
 // isLabel reports whether text, before a colon, announces a value of n.

@@ -27,7 +27,7 @@ func (f *finder) findText() {
 	start, at := f.mark(), f.target()
 	c := byteAt(text, f.pos)
 	isJSON := c == '"' || c == '{' || c == '[' || strings.HasPrefix(text[f.pos:], "null")
-	if isJSON && f.answer(f.plan.root, at, 0) && f.tok.kind != tokBare && f.tok.kind != tokNumber && f.log.lacks(fixInnerQuote) {
+	if isJSON && f.answer(f.root, at, 0) && f.tok.kind != tokBare && f.tok.kind != tokNumber && f.log.lacks(fixInnerQuote) {
 		if rest := trimSpace(text[f.pos:]); rest == "" || f.fenced && strings.Trim(rest, "`") == "" {
 			if f.fenced {
 				f.around.add(fixFence)
@@ -41,11 +41,11 @@ func (f *finder) findText() {
 		return
 	}
 	f.rewind(start)
-	n, at := f.plan.root, f.target()
+	n, at := f.root, f.target()
 	for ; n.kind == typemodel.Pointer; n = n.elem {
 		at = n.allocate(at)
 	}
-	*slot.As[string](at) = valid(text[from:])
+	*slot.As[string](at) = valid(strings.TrimPrefix(text[from:], "\uFEFF"))
 	f.repair(fixBareValue)
 	f.accept(start, f.at)
 }

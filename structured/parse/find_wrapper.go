@@ -107,6 +107,24 @@ func (d *decoder) keyIsAlone(start mark) bool {
 	return !more
 }
 
+// isToolCall reports whether the unknown key just read, in an answer of type n,
+// holds the arguments of a call. The "name" before it is then the tool's.
+func (d *decoder) isToolCall(n *node) bool {
+	switch d.tok.text {
+	case "arguments", "parameters", "input":
+	default:
+		return false
+	}
+	name := n.keys.findFolded("name").index
+	if name < 0 || !d.top.seen.has(name) || !d.top.parent.holdsRoot() {
+		return false
+	}
+	value := d.text[skipSpace(d.text, d.pos):]
+	key, _, _ := strings.Cut(value[:min(len(value), maxLookahead)], ":")
+	key, isObject := strings.CutPrefix(strings.TrimPrefix(key, `"`), "{")
+	return isObject && n.hasField(strings.Trim(typemodel.Fold(key), `\"'`))
+}
+
 var answerWords = strings.Fields(
 	"answer content data finalanswer json object output payload response result results value values")
 

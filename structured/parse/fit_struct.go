@@ -57,6 +57,9 @@ func (d *decoder) fieldKey(n *node) bool {
 	case several:
 		return d.fail(Ambiguous, d.tok.start, "the key could name more than one field")
 	case notFound:
+		if d.isToolCall(n) {
+			return d.failIn(d.top.parent, Ambiguous, d.tok.start, "the object could be the answer, or a call with the answer as its arguments")
+		}
 		d.log.dropped++
 		if d.top.repaired.add(fixUnknownKey) {
 			d.repair(fixUnknownKey)

@@ -97,3 +97,10 @@ func TestResultsAreIndependent(t *testing.T) {
 	}
 	wg.Wait()
 }
+
+func TestATextTargetLosesOnlyItsByteOrderMark(t *testing.T) {
+	const want = " \"Hi\" she said, \"bye\"\r\n"
+	if res, err := newParser[string](t).Parse("\ufeff" + want); err != nil || res.Value != want {
+		t.Errorf("got %q, %v", res.Value, err)
+	}
+}

@@ -14,6 +14,7 @@ import (
 type scanner struct {
 	text     string
 	pos      int
+	furthest int // the end of what was read and then gone back from
 	top      *frame
 	tok      token
 	buf      []byte // for strings that need unescaping
@@ -62,6 +63,7 @@ type mark struct {
 func (s *scanner) mark() mark { return mark{s.pos, len(s.log.notes), s.top, s.log.tally} }
 
 func (s *scanner) rewind(m mark) {
+	s.furthest = max(s.furthest, s.pos)
 	s.pos, s.top, s.log.tally = m.pos, m.top, m.tally
 	s.log.cut(m.notes)
 }
@@ -203,8 +205,8 @@ func (s *scanner) nextWithoutComma(c byte) step {
 // lacksOnlyLastBracket reports whether the outermost bracket is all that is open,
 // with no sign that the lost one belongs further in or went into a comment.
 func (s *scanner) lacksOnlyLastBracket() bool {
-	f, before := s.top, trimSpace(s.text[:s.pos])
-	if f.parent.within != 0 || f.doubled {
+	f, before := s.top, trimEnd(s.text[:s.pos])
+	if f.parent.within != 0 || f.doubled || s.mayEndInProse(before) {
 		return false
 	}
 	if before[len(before)-1] != f.closer {
@@ -213,6 +215,16 @@ func (s *scanner) lacksOnlyLastBracket() bool {
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	commented := f.repaired&(1<<fixComment) != 0 && (strings.Contains(line, "//") || strings.Contains(line, "#"))
 	return !commented && s.log.dropped == 0 && s.log.lacks(fixListOfOne)
+}
+
+// mayEndInProse reports whether the last member in text may be a sentence that
+// follows the value: it has no quotes, and either no comma or a line of its own.
+func (s *scanner) mayEndInProse(text string) bool {
+	t := &s.tok
+	if t.kind != tokBare || !strings.HasSuffix(text, t.text) || !strings.Contains(t.text, " ") {
+		return false
+	}
+	return s.top.repaired&(1<<fixMissingComma) != 0 || trimSpace(lineBefore(text, 0, t.start)) == ""
 }
 
 // nextLine is next for a list without brackets. At the root that goes on as

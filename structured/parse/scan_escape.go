@@ -115,7 +115,7 @@ func (s *scanner) isNoEscape(l *literal) bool {
 		return false
 	case texCommand.MatchString(after):
 		return true
-	case doubtAfter.MatchString(after) || doubtBefore.MatchString(s.text[max(l.start, s.pos-reach):s.pos+len(`\na`)]):
+	case l.drive || doubtAfter.MatchString(after) || doubtBefore.MatchString(s.text[max(l.start, s.pos-reach):s.pos+len(`\na`)]):
 		l.backslashes = doubtful
 	}
 	return false
@@ -128,6 +128,7 @@ func (s *scanner) passWindowsPath(l *literal) bool {
 	if !isAlphanumeric(byteAt(text, drive)) || isDigit(text[drive]) || isAlphanumeric(byteAt(text, drive-1)) {
 		return false
 	}
+	l.drive = l.drive || text[drive] < 'a' && text[s.pos+1] != '\\'
 	end, isPath := s.pos, false
 	for limit := min(len(text)-1, s.pos+2*maxLookahead); end < limit; end++ {
 		c, next := text[end], text[end+1]
@@ -140,7 +141,7 @@ func (s *scanner) passWindowsPath(l *literal) bool {
 		}
 	}
 	if isPath = isPath && utf8.ValidString(text[s.pos:end]); isPath {
-		s.pos = end
+		s.pos, l.backslashes = end, max(l.backslashes, unescaped)
 		s.noteOnce(l, fixEscape)
 	}
 	return isPath

@@ -62,10 +62,11 @@ func (s *scanner) peekPastNoise() byte {
 			s.pos += size
 		} else if isHashtag(s.text, s.pos) && s.hashtagIsText() {
 			return '#'
-		} else if end := commentEnd(s.text, s.pos); end > s.pos && s.ignorable(s.text[s.pos:end]) {
+		} else if end := commentEnd(s.text, s.pos); end > s.pos && s.ignorable(end) {
 			s.repairHere(fixComment)
 			s.pos = end
 		} else {
+			s.furthest = max(s.furthest, end)
 			return punctuationAt(s.text, s.pos)
 		}
 	}
@@ -135,6 +136,9 @@ func trimSpace(text string) string {
 	return strings.TrimFunc(text, isSpace)
 }
 
+// trimEnd is for the text before a position, whose start must not be read again and again.
+func trimEnd(text string) string { return strings.TrimRightFunc(text, isSpace) }
+
 // lineEnd returns the index of the line break at or after text[i], or len(text).
 func lineEnd(text string, i int) int {
 	for i < len(text) && text[i] != '\n' && text[i] != '\r' {
@@ -144,86 +148,6 @@ func lineEnd(text string, i int) int {
 }
 
 func hasLineBreak(text string) bool { return lineEnd(text, 0) < len(text) }
-
-// isComment reports whether a comment surely starts at text[i].
-func isComment(text string, i int) bool {
-	switch next := byteAt(text, i+1); text[i] {
-	case '/':
-		inURL := i >= 2 && text[i-1] == ':' && isAlphanumeric(text[i-2])
-		return next == '*' || next == '/' && !inURL
-	case '#':
-		return !isHashtag(text, i)
-	}
-	return false
-}
-
-// commentEnd returns the end of the comment or hashtag at text[i], or i if
-// there is none.
-func commentEnd(text string, i int) int {
-	switch {
-	case text[i] != '#' && !isComment(text, i):
-		return i
-	case !strings.HasPrefix(text[i:], "/*"):
-		return lineEnd(text, i)
-	}
-	if end := strings.Index(text[i+2:], "*/"); end >= 0 {
-		return i + end + len("/**/")
-	}
-	return len(text)
-}
-
-// isHashtag reports whether text[i] starts text such as #fff or #12, which is a
-// comment only where no value or key could stand.
-func isHashtag(text string, i int) bool {
-	return text[i] == '#' && i+1 < len(text) && text[i+1] != '#' && !jsonSpace[text[i+1]]
-}
-
-// hashtagIsText reports whether a value or key is due at the position.
-func (s *scanner) hashtagIsText() bool {
-	before := strings.TrimRight(s.text[:s.pos], " \t")
-	return s.top.within != '}' || strings.HasSuffix(before, ":") || keyAt(s.text, s.pos, false) == yes
-}
-
-// elisions are phrases with which a comment stands in for members of a list.
-var elisions = []string{
-	"and so on", "for brevity", "omitted", "remaining", "rest of", "truncated", "not shown", "continue",
-	"more items", "more entries", "more here", "add more", "other items", "additional items",
-}
-
-// ignorable reports whether a comment says nothing of members left out.
-func (s *scanner) ignorable(comment string) bool {
-	comment = commentText(comment)
-	if isEllipsis(comment) {
-		return false
-	}
-	if s.top.closer != ']' {
-		return true
-	}
-	comment = strings.ToLower(strings.TrimRight(comment, "/* \t)"))
-	for _, phrase := range elisions {
-		if strings.Contains(comment, phrase) {
-			return false
-		}
-	}
-	counted := strings.TrimLeft(comment, "and+ ")
-	rest := strings.TrimLeft(counted, "0123456789")
-	return !strings.HasSuffix(comment, "...") && !strings.HasSuffix(comment, "…") && !strings.HasPrefix(comment, "etc") &&
-		!strings.HasSuffix(" "+comment, " more") && (rest == counted || !strings.HasPrefix(rest, " more") && !strings.HasPrefix(rest, " other"))
-}
-
-var opensComment = newByteSet("/*# \t(", false)
-
-// commentText drops the marks with which a comment or remark opens.
-func commentText(text string) string {
-	for text != "" && opensComment[text[0]] {
-		text = text[1:]
-	}
-	return text
-}
-
-func isEllipsis(text string) bool {
-	return strings.HasPrefix(text, "..") || strings.HasPrefix(text, "…") || strings.HasPrefix(text, ". .")
-}
 
 // isClosingFence reports whether text starts with a fence that names no language.
 func isClosingFence(text string) bool {

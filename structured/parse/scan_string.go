@@ -17,7 +17,8 @@ type literal struct {
 	fixes  repairSet
 
 	backslashes backslashes
-	checked     int // where the last run of text that was checked to be UTF-8 ends
+	drive       bool // one followed a drive letter
+	checked     int  // where the last run of text that was checked to be UTF-8 ends
 }
 
 func (s *scanner) begin(style *quoteStyle, isKey bool) literal {
@@ -87,12 +88,8 @@ func (s *scanner) resume(l *literal) bool {
 			}
 			continue
 		}
-		if c >= utf8.RuneSelf && l.style.open[0] < utf8.RuneSelf && s.pos >= l.checked {
-			l.checked = runOf(text, s.pos, l.style.stop, 0)
-			if utf8.ValidString(text[s.pos:l.checked]) {
-				s.pos = l.checked
-				continue
-			}
+		if c >= utf8.RuneSelf && s.passWide(l) {
+			continue
 		}
 		if c == l.style.stop && len(l.style.open) == 3 && len(text)-s.pos <= 3 && s.top.within != 0 && !s.whole {
 			return s.unfinished() // it may be the first of three
@@ -120,6 +117,20 @@ func (s *scanner) resume(l *literal) bool {
 			s.pos += size
 		}
 	}
+}
+
+// passWide moves past a run of valid text in a script other than Latin. A lone
+// accent is not worth it, and a quote that is not ASCII could be in the run.
+func (s *scanner) passWide(l *literal) bool {
+	if byteAt(s.text, s.pos+3) < utf8.RuneSelf || l.style.open[0] >= utf8.RuneSelf || s.pos < l.checked {
+		return false
+	}
+	l.checked = runOf(s.text, s.pos, l.style.stop, 0)
+	if !utf8.ValidString(s.text[s.pos:l.checked]) {
+		return false
+	}
+	s.pos = l.checked
+	return true
 }
 
 func (s *scanner) noteOnce(l *literal, k repairKind) {

@@ -58,6 +58,7 @@ type streamer struct {
 	// credit is how many bytes may be read again. Without it, one long token
 	// would be read anew for each chunk.
 	credit int
+	reread int // as in finder
 }
 
 const creditPerByte = 16
@@ -125,8 +126,19 @@ func (s *streamer) giveUp(pos int) bool {
 	root := s.openings[0].frame
 	s.watching = s.shown != nil || len(s.openings) > 1 || root == nil || root.closer == 0 ||
 		root.count > 0 && punctuationAt(s.text, skipSpace(s.text, pos)) != root.closer
-	s.openings, s.top, s.pos = nil, &s.outside, pos
+	s.openings, s.top = nil, &s.outside
+	s.seekFrom(pos)
 	return true
+}
+
+// seekFrom resumes the search at pos after a false start or, if there have been
+// too many, where that one failed.
+func (s *streamer) seekFrom(pos int) {
+	reached := min(max(s.furthest, pos), len(s.text))
+	if s.reread += reached - pos; tooMuchReread(s.reread, s.text) {
+		pos = reached
+	}
+	s.pos, s.furthest = pos, 0
 }
 
 // snapshot returns the view of the root.

@@ -33,7 +33,7 @@ func (s *streamer) seek() bool {
 		}
 		s.thinking, s.reasoned, s.pos, s.edge = nil, true, end, end
 	}
-	if s.plan.root.deref().isText() && !s.watching && s.prose == 0 {
+	if s.root.deref().isText() && !s.watching && s.prose == 0 {
 		return s.seekText()
 	}
 	s.pos = nextLandmark(text, s.pos)
@@ -65,7 +65,7 @@ func (s *streamer) seek() bool {
 }
 
 func (s *streamer) placed() bool {
-	return placeIn(s.text, s.edge, s.pos, s.plan.root.deref()) != inSentence
+	return placeIn(s.text, s.edge, s.pos, s.root.deref()) != inSentence
 }
 
 func (s *streamer) passTag(tag *reasoning.Tag) {
@@ -87,7 +87,7 @@ func (s *streamer) seekText() bool {
 	case tag != nil:
 		s.passTag(tag)
 	case s.text[s.pos] == '"':
-		return s.openValue(s.plan.root) == yes
+		return s.openValue(s.root) == yes
 	case s.reasoned:
 		s.prose, s.edge = s.pos+1, s.pos
 	default:
@@ -102,7 +102,7 @@ func (s *streamer) showProse() {
 		return
 	}
 	if text := s.text[s.prose-1 : s.pos]; s.pos > s.edge && (s.shown == nil || s.shown.count < len(text)) {
-		s.shown = textView(routeTo(s.plan.root), text)
+		s.shown = textView(routeTo(s.root), text)
 	}
 }
 
@@ -117,14 +117,14 @@ func (s *streamer) openRoot(c byte) bool {
 		s.rewind(start)
 	}
 	if opened == no {
-		s.pos++
+		s.seekFrom(s.pos + 1)
 	}
 	return opened != unknown
 }
 
 // enterRoot goes through wrappers and a list of one, as the finder would.
 func (s *streamer) enterRoot() verdict {
-	root := s.plan.root.deref()
+	root := s.root.deref()
 	keyed := root.isKeyed()
 	s.fault = fault{}
 	for range maxWrappers {
@@ -143,8 +143,8 @@ func (s *streamer) enterRoot() verdict {
 		}
 	}
 	if root.kind == typemodel.Slice && s.peek() == '{' {
-		s.openings = append(s.openings, newOpening(routeTo(s.plan.root), s.push(0)))
+		s.openings = append(s.openings, newOpening(routeTo(s.root), s.push(0)))
 		return yes
 	}
-	return s.openValue(s.plan.root)
+	return s.openValue(s.root)
 }

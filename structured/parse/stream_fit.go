@@ -135,7 +135,8 @@ func (s *streamer) growText(o *opening) bool {
 
 // growContainer reads or opens one member, or closes the container.
 func (s *streamer) growContainer(o *opening) bool {
-	n, step := o.node(), broken
+	n := o.node()
+	var step step
 	if o.frame.closer != 0 {
 		step = s.next()
 	} else if step = s.nextLine(); step == closed && skipSpace(s.text, s.pos) == len(s.text) {
