@@ -64,7 +64,7 @@ func (f *finder) find(text string, whole bool, at slot.Slot) bool {
 func (f *finder) restart(pos int) {
 	f.rewind(mark{pos: pos, top: &f.outside})
 	f.dirty = f.dirty || f.found
-	f.search, f.outside.repaired = search{edge: pos, proseStart: pos, hiddenTo: pos, visible: f.visible[:0]}, 0
+	f.search = search{edge: pos, proseStart: pos, hiddenTo: pos, visible: f.visible[:0]}
 }
 
 // release lets go of the reply.
@@ -93,7 +93,7 @@ func (f *finder) findValues() {
 			continue
 		}
 		landmark := nextLandmark(text, f.pos)
-		if f.found {
+		if f.found && landmark-f.pos > len("Correction") {
 			f.noteRetraction(landmark)
 		}
 		f.passProse(landmark)

@@ -26,30 +26,36 @@ func (f *finder) isErrorReport(i int) bool {
 		!f.root.deref().isLabel(strings.TrimRight(line, ": ")) && errorLabel.MatchString(line)
 }
 
-var onlyAnExample = regexp.MustCompile(`(?is)\b(I|we) ?(cannot|can['’]t|could ?n[o'’]t|(do|did) ?n[o'’]t (see|have|find)|(am|['’]m|was) (unable|not able))\b` +
+var onlyAnExample = regexp.MustCompile(`(?is)\bI ?(cannot|can['’]t|could ?n[o'’]t|(do|did) ?n[o'’]t (see|have|find)|(am|['’]m|was) (unable|not able))\b` +
 	`.*\b(an example|for example|look like)\b`)
 
 // isExample reports whether the prose before text[i] declines to answer, and
 // shows what an answer would be like.
 func (f *finder) isExample(i int) bool {
+	if i == 0 {
+		return false
+	}
 	before := f.text[min(max(f.proseStart, i-4*maxLookahead), i):i]
-	return len(before) > len("I cannot, for example") && containsAny(before, "xample", "look like") && onlyAnExample.MatchString(before)
+	return containsAny(before, "xample", "look like") && onlyAnExample.MatchString(before)
 }
 
 var retraction = regexp.MustCompile(`(?i)^(correction\W*:|(actually|wait|oops|sorry)\b.*\b(should (be|have been)|I meant|I made a mistake)\b)`)
 
+var mayRetract = newByteSet("CAWOS", false)
+
 // noteRetraction looks for a line, from the position to end, that takes the
 // answer back.
 func (f *finder) noteRetraction(end int) {
-	for i := f.pos; i < end && f.retracted == 0; {
-		stop := lineEnd(f.text[:end], i)
-		for i < stop && (f.text[i] == ' ' || f.text[i] == '*') {
-			i++
+	at := f.pos
+	for line := range strings.Lines(f.text[f.pos:end]) {
+		at += len(line)
+		for line != "" && (line[0] == ' ' || line[0] == '*') {
+			line = line[1:]
 		}
-		line := f.text[i:min(stop, i+maxLookahead)]
-		if line != "" && strings.IndexByte("CAWOS", line[0]) >= 0 && containsAny(line, "orrection", "should", "meant", "mistake") && retraction.MatchString(line) {
-			f.retracted = i
+		head := line[:min(len(line), maxLookahead)]
+		if mayRetract[byteAt(head, 0)] && containsAny(head, "orrection", "should", "meant", "mistake") && retraction.MatchString(head) {
+			f.retracted = at - len(line)
+			return
 		}
-		i = stop + 1
 	}
 }

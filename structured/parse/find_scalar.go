@@ -124,7 +124,6 @@ func (f *finder) tryScalar(where span) bool {
 		f.mismatch(f.root.deref(), where.start)
 	}
 	f.rewind(start)
-	f.outside.repaired = 0
 	return false
 }
 

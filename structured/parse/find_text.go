@@ -31,6 +31,8 @@ func (f *finder) findText() {
 		if rest := trimSpace(text[f.pos:]); rest == "" || f.fenced && strings.Trim(rest, "`") == "" {
 			if f.fenced {
 				f.around.add(fixFence)
+			} else if skipJSONSpace(text, from) < body || skipJSONSpace(text, f.pos) < len(text) {
+				f.around.add(fixProse) // space that JSON does not allow
 			}
 			f.accept(start, at)
 			return

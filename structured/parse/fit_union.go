@@ -158,7 +158,7 @@ func (d *decoder) untagged(n *node, at slot.Slot) bool {
 // tryVariants prefers the variant that needs the fewest repairs, but does not
 // choose between variants if that means dropping a key.
 func (d *decoder) tryVariants(n *node) *trial {
-	start, listed := d.mark(), d.top.repaired
+	start := d.mark()
 	var best, failure trial
 	fits, tied := 0, false
 	for _, variant := range n.variants {
@@ -176,7 +176,6 @@ func (d *decoder) tryVariants(n *node) *trial {
 			tied = true
 		}
 		d.rewind(start)
-		d.top.repaired = listed
 	}
 	if fits == 0 {
 		return &failure

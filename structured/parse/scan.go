@@ -57,14 +57,18 @@ func (f *frame) holdsRoot() bool {
 type mark struct {
 	pos, notes int
 	top        *frame
+	repaired   repairSet // of top
 	tally      tally
 }
 
-func (s *scanner) mark() mark { return mark{s.pos, len(s.log.notes), s.top, s.log.tally} }
+func (s *scanner) mark() mark {
+	return mark{s.pos, len(s.log.notes), s.top, s.top.repaired, s.log.tally}
+}
 
 func (s *scanner) rewind(m mark) {
 	s.furthest = max(s.furthest, s.pos)
 	s.pos, s.top, s.log.tally = m.pos, m.top, m.tally
+	s.top.repaired = m.repaired
 	s.log.cut(m.notes)
 }
 

@@ -69,11 +69,14 @@ func (s *scanner) letterEscapes(l *literal) {
 	buf := append(append(s.buf, text[l.from:s.pos]...), escapes[text[i-1]])
 	for i+8+2 <= len(text) && l.backslashes < suspect {
 		w := word(text, i)
-		plain := bits.TrailingZeros64(runEnds(w, stops, tops)) / 8
-		buf = binary.LittleEndian.AppendUint64(buf, w)[:len(buf)+plain]
-		if i += plain; plain == 8 {
+		buf = binary.LittleEndian.AppendUint64(buf, w)
+		ends := runEnds(w, stops, tops)
+		if ends == 0 {
+			i += 8
 			continue
 		}
+		plain := bits.TrailingZeros64(ends) / 8
+		buf, i = buf[:len(buf)-8+plain], i+plain
 		c := escapes[text[i+1]]
 		if text[i] != '\\' || c == 0 || text[i-1] == ':' {
 			break

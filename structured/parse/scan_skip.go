@@ -98,7 +98,7 @@ func (s *scanner) rawJSON() (raw string, ok bool) {
 	s.peek()
 	start := s.mark()
 	// Repairs of a scalar's quotes are listed once for its container; count them anyway.
-	listed := s.top.repaired
+	listed := start.repaired
 	if !(skipper{scanner: s}).skip() {
 		return "", false
 	}
@@ -106,7 +106,6 @@ func (s *scanner) rawJSON() (raw string, ok bool) {
 		return raw, true
 	}
 	s.rewind(start)
-	s.top.repaired = listed
 	var out strings.Builder
 	ok = skipper{scanner: s, out: &out}.skip()
 	return out.String(), ok
