@@ -32,25 +32,16 @@ func (s *scanner) escape(l *literal) bool {
 		if l.backslashes >= suspect && s.isNoEscape(l) {
 			s.pos++
 		} else {
-			s.letterEscapes(l)
+			s.unescapeFrom(l, 2, rune(escapes[rest[1]]))
 		}
 		return true
 	}
-	r, found := unicodeEscape(rest)
-	size := len(`\u0000`)
-	if found == yes && utf16.IsSurrogate(r) {
-		low, second := unicodeEscape(rest[size:])
-		if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
-			size *= 2
-		} else if second == unknown {
-			found = unknown
-		}
-	}
+	r, size, found := codePoint(rest)
 	switch {
 	case found == unknown:
 		return false
 	case found == yes:
-		s.replace(l, size, r)
+		s.unescapeFrom(l, size, r)
 		return true
 	case rest[1] == '\'' || rest[1] == l.style.stop:
 		s.replace(l, 2, rune(rest[1]))
@@ -62,26 +53,33 @@ func (s *scanner) escape(l *literal) bool {
 	return true
 }
 
-// letterEscapes reads an escape such as \n and, as they seldom come alone, those
-// that follow with only plain text between.
-func (s *scanner) letterEscapes(l *literal) {
-	text, i, stops := s.text, s.pos+2, ones*uint64(l.style.stop)
-	buf := append(append(s.buf, text[l.from:s.pos]...), escapes[text[i-1]])
+// unescapeFrom is replace. As escapes seldom come alone, it goes on to copy plain
+// text and JSON's escapes, until something needs a closer look.
+func (s *scanner) unescapeFrom(l *literal, size int, r rune) {
+	s.replace(l, size, r)
+	text, buf, i, stops := s.text, s.buf, s.pos, ones*uint64(l.style.stop)
 	for i+8+2 <= len(text) && l.backslashes < suspect {
-		w := word(text, i)
-		buf = binary.LittleEndian.AppendUint64(buf, w)
-		ends := runEnds(w, stops, tops)
-		if ends == 0 {
-			i += 8
-			continue
+		if text[i] != '\\' {
+			w := word(text, i)
+			buf = binary.LittleEndian.AppendUint64(buf, w)
+			ends := runEnds(w, stops, tops)
+			if ends == 0 {
+				i += 8
+				continue
+			}
+			plain := bits.TrailingZeros64(ends) / 8
+			buf, i = buf[:len(buf)-8+plain], i+plain
 		}
-		plain := bits.TrailingZeros64(ends) / 8
-		buf, i = buf[:len(buf)-8+plain], i+plain
-		c := escapes[text[i+1]]
-		if text[i] != '\\' || c == 0 || text[i-1] == ':' {
+		if text[i] != '\\' || text[i-1] == ':' {
 			break
 		}
-		buf, i = append(buf, c), i+2
+		if c := escapes[text[i+1]]; c != 0 {
+			buf, i = append(buf, c), i+2
+		} else if r, size, found := codePoint(text[i:]); found == yes {
+			buf, i = utf8.AppendRune(buf, r), i+size
+		} else {
+			break
+		}
 	}
 	s.buf, l.from, s.pos = buf, i, i
 }
@@ -148,6 +146,21 @@ func (s *scanner) passWindowsPath(l *literal) bool {
 		s.noteOnce(l, fixEscape)
 	}
 	return isPath
+}
+
+// codePoint reads the \uXXXX that text starts with, or a pair of them.
+func codePoint(text string) (r rune, size int, found verdict) {
+	size = len(`\u0000`)
+	if r, found = unicodeEscape(text); found != yes || !utf16.IsSurrogate(r) {
+		return r, size, found
+	}
+	low, second := unicodeEscape(text[size:])
+	if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
+		size *= 2
+	} else if second == unknown {
+		found = unknown
+	}
+	return r, size, found
 }
 
 // unicodeEscape reads the \uXXXX that text starts with.
