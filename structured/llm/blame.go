@@ -23,7 +23,13 @@ const (
 )
 
 // placeholder matches a value that is a model's way of leaving a field out.
-var placeholder = regexp.MustCompile(`(?i)^["']?(?:n/?a|none|null|nil|nan|unknown|unclear|illegible|unreadable|missing|tbd|not [a-z]+|[-?–— ]*)["']?\s*(?:[,\]}\n]|$)`)
+var placeholder = regexp.MustCompile(`(?i)^["']?[\[(<]?(?:n/?a|none|null|nil|nan|undefined|unknown|unclear|unavailable|illegible|unreadable|missing|tbd|(?:can)?not(?: [a-z]+)+|[-?–— ]*)[\])>.]*["']?\s*(?:[,(\]}\n]|$)`)
+
+// leftBlank matches a key with no value.
+var leftBlank = regexp.MustCompile(`"\s*:\s*[,}]`)
+
+// figure matches what any number or date must hold: a digit, or a number's name.
+var figure = regexp.MustCompile(`(?i)\pN|\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million)\b`)
 
 // apology matches prose in which a model says that it has no answer.
 var apology = regexp.MustCompile(`(?i)\b(?:sorry|unable|not able|cannot|(?:can|couldn|won|don)['’]t|(?:could|do) not)\b`)
@@ -46,11 +52,13 @@ func (p *protocol) blame(err error, reply string) blame {
 		return blameNothing
 	case e.Kind == parse.Missing, e.Kind == parse.Mismatch && placeholder.MatchString(near(e)):
 		return blameFacts
+	case e.Kind == parse.Syntax && leftBlank.MatchString(e.Raw):
+		return blameFacts
 	}
 	// The parser stops at the first fault. Whoever is asked to mend that one
 	// would also fill a gap further on.
-	if parser, err := untyped(); err == nil && e.Path != "" {
-		if res, err := parser.ParseWhole(e.Raw); err == nil && hasGap(p.root, res.Value) {
+	if parser, err := untyped(); err == nil {
+		if res, err := parser.ParseWhole(e.Raw); err == nil && (res.Value == nil || hasGap(p.root, res.Value)) {
 			return blameFacts
 		}
 	}
@@ -60,19 +68,34 @@ func (p *protocol) blame(err error, reply string) blame {
 // fixable reports whether the reply still holds the whole answer. Unlike a
 // retry, a fixup does not see the input, so it could only invent the rest.
 func (p *protocol) fixable(e *parse.Error) bool {
-	if e.Kind == parse.Truncated || e.Kind == parse.NoValue && apology.MatchString(e.Raw[reasoning.End(e.Raw):]) {
+	prose := strings.TrimSpace(e.Raw[reasoning.End(e.Raw):])
+	lacking := apology.MatchString(prose) || placeholder.MatchString(prose) || needsFigure(p.root) && !figure.MatchString(prose)
+	if e.Kind == parse.Truncated || e.Kind == parse.NoValue && lacking {
 		return false
 	}
 	return p.blame(e, e.Raw) == blameWriting
 }
 
+// needsFigure reports whether t is a number or a date, or requires one.
+func needsFigure(t *typemodel.Type) bool {
+	switch t.Kind {
+	case typemodel.Int, typemodel.Uint, typemodel.Float, typemodel.Time:
+		return true
+	default:
+		return slices.ContainsFunc(t.Fields, func(f typemodel.Field) bool { return f.Required && needsFigure(f.Type) })
+	}
+}
+
 // hasGap reports whether the JSON value v leaves out something that t requires.
+// A number or date without a figure is a gap, in whatever words or language.
 func hasGap(t *typemodel.Type, v any) bool {
-	t = t.Deref()
+	if t = t.Deref(); len(t.Variants) > 0 {
+		return !slices.ContainsFunc(t.Variants, func(variant *typemodel.Type) bool { return !hasGap(variant, v) })
+	}
 	switch v := v.(type) {
 	case string:
-		scalar := t.Kind == typemodel.Int || t.Kind == typemodel.Uint || t.Kind == typemodel.Float || t.Kind == typemodel.Time
-		return scalar && placeholder.MatchString(v)
+		otherVariant := len(t.Enum) == 1 && typemodel.Fold(v) != typemodel.Fold(t.Enum[0])
+		return otherVariant || len(t.Fields) == 0 && needsFigure(t) && !figure.MatchString(v)
 	case []any:
 		return t.Elem != nil && slices.ContainsFunc(v, func(member any) bool { return hasGap(t.Elem, member) })
 	case map[string]any:
@@ -92,7 +115,7 @@ func objectHasGap(t *typemodel.Type, object map[string]any) bool {
 		case t.Kind == typemodel.Map:
 			inner = t.Elem
 		case len(object) == 1: // a wrapper
-			return hasGap(t, v)
+			return v == nil || hasGap(t, v)
 		}
 		if inner != nil && hasGap(inner, v) {
 			return true

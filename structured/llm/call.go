@@ -5,11 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/surecall/surecall/internal/live"
-	"github.com/surecall/surecall/internal/reasoning"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/retry"
 	"github.com/surecall/surecall/structured/parse"
@@ -38,6 +38,8 @@ func (f *Function[In, T]) call(ctx context.Context, client Client, in In) (value
 		if res, err = f.readReply(reply); err != nil && f.fixup != nil {
 			res, err = f.fix(ctx, err, &calls)
 		}
+	} else {
+		err = f.explainRejection(err)
 	}
 	last := &calls[len(calls)-1]
 	last.Repairs = append(last.Repairs, res.Repairs...)
@@ -73,6 +75,19 @@ func ask(ctx context.Context, client Client, req Request, out *feed) (Reply, err
 	return reply, err
 }
 
+// explainRejection looks into a reply that the provider rejected for its JSON.
+// It may be a decline or lack a fact, and must then not be fed back as a slip.
+func (f *Function[In, T]) explainRejection(failure error) error {
+	raw := report.RawReplyOf(failure)
+	if raw == "" || report.ClassOf(failure) != report.Parse || report.IsPermanent(failure) {
+		return failure
+	}
+	if _, err := f.read(raw, false); report.ClassOf(err) == report.Refusal || f.protocol.blame(err, raw) == blameFacts {
+		return fmt.Errorf("%w (%w)", err, failure)
+	}
+	return failure
+}
+
 func describe(reply Reply) report.ModelCall {
 	return report.ModelCall{Provider: reply.Provider, Model: reply.Model, FinishReason: reply.FinishReason, Usage: reply.Usage}
 }
@@ -97,7 +112,7 @@ func (f *Function[In, T]) readReply(reply Reply) (parse.Result[T], error) {
 
 // read turns a reply's text into a value, a decline or a failure.
 func (f *Function[In, T]) read(raw string, whole bool) (res parse.Result[T], err error) {
-	text, err := f.protocol.open(raw)
+	text, err := f.protocol.open(raw, whole)
 	if err != nil {
 		return res, err
 	}
@@ -114,7 +129,7 @@ func (f *Function[In, T]) read(raw string, whole bool) (res parse.Result[T], err
 	if e, ok := errors.AsType[*parse.Error](err); ok {
 		e.Raw, e.Offset = raw, min(e.Offset, len(raw))
 	}
-	if err == nil && f.protocol.plainText && reasoning.End(raw) > 0 {
+	if err == nil && f.protocol.plainText && f.protocol.reasoningEnd(raw) > 0 {
 		res.Repairs = append(res.Repairs, report.Repair{Kind: "reasoning"})
 	}
 	return res, err

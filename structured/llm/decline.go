@@ -35,7 +35,7 @@ func newDecline(key string) *decline {
 		used: regexp.MustCompile(expand(`(?im)` +
 			`(?:^|[{,MARK])\s*KEY[MARK]*\s*[:：]` + // as a key or a label
 			`|(?:\A|[:\[{])[\sMARK]*KEY[.MARK]*\s*(?:\z|[,\]}])` + // as a whole value
-			`|\{\s*["']WORDS["']\s*:\s*["']`)),
+			`|[{,]\s*["']WORDS["']\s*:\s*["']`)),
 		unused: regexp.MustCompile(expand(`,\s*EMPTY|EMPTY\s*,|\{\s*"KEY"\s*:\s*"` + reasonPlaceholder + `"\s*\}`)),
 	}
 }

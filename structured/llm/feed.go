@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/surecall/surecall/hedge"
 	"github.com/surecall/surecall/internal/live"
 )
 
@@ -75,11 +74,8 @@ func (f *feed) end(usable bool) {
 }
 
 // Rejected implements [live.Watcher]: a reply that was read well has failed
-// validation or evidence. A hedge that lost says nothing about the winner.
-func (r *relay) Rejected(ctx context.Context) {
-	if hedge.Lost(ctx) {
-		return
-	}
+// validation or evidence.
+func (r *relay) Rejected(context.Context) {
 	r.change(func() {
 		for _, f := range r.feeds {
 			f.void = f.void || f.ended

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/surecall/surecall/internal/jsonform"
-	"github.com/surecall/surecall/internal/reasoning"
 	"github.com/surecall/surecall/internal/typemodel"
 	"github.com/surecall/surecall/structured/parse"
 )
@@ -75,14 +74,17 @@ func unusedKey(base string, taken map[string]bool) string {
 
 // open returns the text for the parser, or the model's decline. What is ours is
 // overwritten with spaces, so that the parser's offsets hold for raw too.
-func (p *protocol) open(raw string) (string, error) {
-	start := reasoning.End(raw)
+func (p *protocol) open(raw string, whole bool) (string, error) {
+	start := p.reasoningEnd(raw)
 	body := raw[start:]
-	if !p.plainText {
+	if !p.plainText || strings.Contains(body, p.answerKey) {
 		body = p.decline.blankUnused(body)
 	}
 	if err := p.decline.find(body); err != nil {
 		return "", err
+	}
+	if _, value, wrapped := strings.Cut(body, p.answerKey); wrapped && !whole && !strings.ContainsAny(value, "}`") {
+		return "", unreadable(parse.Truncated, raw, len(raw), "the reply ends inside the answer")
 	}
 	body, wrapped, ok := p.unwrap(body)
 	if ok && wrapped && p.plainText {
