@@ -53,7 +53,7 @@ func New(config Config) (*Client, error) {
 	transport.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	// With one of these headers, net/http would send a request twice by itself.
 	resendable := header["Idempotency-Key"] != nil || header["X-Idempotency-Key"] != nil
-	address, keys := endpoint.String(), config.secrets()
+	address, keys := endpoint.String(), config.secrets(endpoint.Query())
 
 	return &Client{
 		provider: cmp.Or(config.Provider, endpoint.Host),

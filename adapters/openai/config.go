@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -115,14 +116,22 @@ func (c Config) header() (http.Header, error) {
 // may well mention.
 const minSecretLength = 16
 
+var credentialName = regexp.MustCompile(`(?i)(?:authorization|(?:^|api|subscription|access)[-_]?key|token|secret)$`)
+
 // secrets returns the keys to take out of replies. Some gateways
 // echo one as a model's text, and replies end up in case files and recordings.
-func (c Config) secrets() secrets {
+func (c Config) secrets(query url.Values) secrets {
 	keys := []string{strings.TrimSpace(c.APIKey)}
-	for name, value := range c.Headers {
-		if strings.HasSuffix(strings.ToLower(name), "api-key") {
-			keys = append(keys, strings.TrimSpace(value))
+	add := func(name, value string) {
+		if words := strings.Fields(value); len(words) > 0 && credentialName.MatchString(name) {
+			keys = append(keys, words[len(words)-1]) // less a scheme such as Bearer
 		}
+	}
+	for name, value := range c.Headers {
+		add(name, value)
+	}
+	for name := range query {
+		add(name, query.Get(name))
 	}
 	return slices.DeleteFunc(keys, func(key string) bool { return len(key) < minSecretLength })
 }

@@ -15,20 +15,21 @@ func (r *reading) readEvents(buf *buffers) error {
 	lines := bufio.NewScanner(buf.in)
 	lines.Buffer(nil, r.maxBytes)
 	lines.Split(splitLines())
-	var failure, isStream bool
+	var pairs pairJoiner
+	var failure, named, isStream bool
 	dispatch := func() error {
-		data, failed := bytes.TrimSpace(buf.data.Bytes()), failure
+		data, failed, other := bytes.TrimSpace(buf.data.Bytes()), failure, named
 		buf.data.Reset()
-		failure = false
+		failure, named = false, false
 		switch {
 		case failed:
 			return r.serverError(data)
 		case string(data) == "[DONE]":
 			return errDone
-		case len(data) == 0:
+		case len(data) == 0, other && data[0] != '{': // such as a ping
 			return nil
 		}
-		return r.take(data)
+		return r.take(pairs.mend(data))
 	}
 
 	for lines.Scan() {
@@ -42,7 +43,8 @@ func (r *reading) readEvents(buf *buffers) error {
 		switch string(field) {
 		case "": // a comment, sent to keep the connection alive
 		case "event":
-			failure = string(bytes.TrimSpace(value)) == "error"
+			name := string(bytes.TrimSpace(value))
+			failure, named = name == "error", name != "message" && name != ""
 		case "error": // not in the standard: llama.cpp in 2025
 			failure = true
 			fallthrough
@@ -73,16 +75,25 @@ func (r *reading) readEvents(buf *buffers) error {
 	return r.ended(lines.Err())
 }
 
-// splitLines is bufio.ScanLines without a new search of a long line at each read.
+// splitLines ends a line at CR, LF or both, and searches no byte twice.
 func splitLines() bufio.SplitFunc {
-	searched := 0
+	searched, afterCR := 0, false
 	return func(data []byte, atEOF bool) (int, []byte, error) {
-		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
-			searched = len(data)
-			return 0, nil, nil
+		start := 0
+		if afterCR && len(data) > 0 && data[0] == '\n' {
+			start = 1
 		}
-		searched = 0
-		return bufio.ScanLines(data, atEOF)
+		from := max(start, searched)
+		switch i := bytes.IndexAny(data[from:], "\r\n"); {
+		case i >= 0:
+			searched, afterCR = 0, data[from+i] == '\r'
+			return from + i + 1, data[start : from+i], nil
+		case atEOF && len(data) > start:
+			searched = 0
+			return len(data), data[start:], nil
+		}
+		searched = len(data)
+		return 0, nil, nil
 	}
 }
 

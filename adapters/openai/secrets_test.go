@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/surecall/surecall/adapters/openai"
+	"github.com/surecall/surecall/internal/fakeprovider"
 )
 
 func TestAStreamHidesAnEchoedKeyHoweverItIsCut(t *testing.T) {
@@ -29,6 +30,19 @@ func TestAStreamHidesAnEchoedKeyHoweverItIsCut(t *testing.T) {
 		got, err := client.Stream(t.Context(), ask, func(text string) { shown.WriteString(text) })
 		if shown.String() != want || got.Text != want || err != nil {
 			t.Errorf("in pieces of %d: showed %q and returned %q, %v", size, shown.String(), got.Text, err)
+		}
+	}
+}
+
+func TestAKeyIsHiddenWhereverItWasGiven(t *testing.T) {
+	for reason, config := range map[string]openai.Config{
+		"a header of one's own": {Headers: map[string]string{"Authorization": "Bearer " + secretKey}},
+		"a gateway's header":    {Headers: map[string]string{"Ocp-Apim-Subscription-Key": secretKey}},
+		"the query":             {BaseURL: "?key=" + secretKey},
+	} {
+		client, _ := connect(t, config, fakeprovider.Say("bad "+secretKey))
+		if reply, err := client.Complete(t.Context(), ask); reply.Text != "bad [API key]" {
+			t.Errorf("%s: got %q, %v", reason, reply.Text, err)
 		}
 	}
 }
