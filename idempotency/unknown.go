@@ -3,6 +3,7 @@ package idempotency
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"io"
 	"net"
 	"net/url"
@@ -67,7 +68,7 @@ func judge(err error) verdict {
 		case report.Provider, "":
 		default:
 			// The class of a chain of calls is that of the last alone.
-			if _, several := err.(interface{ Unwrap() []error }); !several {
+			if _, several := err.(interface{ Unwrap() []error }); !several && !errors.Is(err, ErrUnknownOutcome) {
 				return answered
 			}
 		}

@@ -130,3 +130,9 @@ func TestIsUnknownOverHTTP(t *testing.T) {
 		check("refused", post(server.Client(), server.URL), false)
 	}
 }
+
+func TestAWrappedUnknownOutcomeOutranksAClass(t *testing.T) {
+	if err := report.WithClass(idempotency.ErrUnknownOutcome, report.RateLimited); !idempotency.IsUnknown(t.Context(), err) {
+		t.Errorf("%v is taken for an answer", err)
+	}
+}

@@ -31,6 +31,7 @@ type StoreConfig struct {
 type Store struct {
 	client goredis.UniversalClient
 	config StoreConfig
+	unused unusedClaims
 }
 
 // NewStore returns a store on client, which the caller closes. It does not
@@ -52,11 +53,40 @@ func NewStore(client goredis.UniversalClient, c StoreConfig) (*Store, error) {
 
 // Claim implements [idempotency.Store].
 func (s *Store) Claim(ctx context.Context, c idempotency.Claim) (idempotency.Record, error) {
+	r, err := s.claim(ctx, c)
+	if err != nil {
+		return r, err
+	}
+	// Redis answers, so this is the time to withdraw what an outage left behind.
+	blocking, others := s.unused.pick(r.Owner)
+	if blocking != nil && s.withdraw(ctx, *blocking) {
+		r, err = s.claim(ctx, c)
+	}
+	for _, other := range others {
+		if !s.withdraw(ctx, other) {
+			break
+		}
+	}
+	return r, err
+}
+
+// withdraw frees a claim under which nothing ran, or keeps it for a later try.
+func (s *Store) withdraw(ctx context.Context, c idempotency.Claim) bool {
+	err := s.Finish(context.WithoutCancel(ctx), c, idempotency.Free, "")
+	if err != nil && !errors.Is(err, idempotency.ErrClaimLost) {
+		s.unused.add(c)
+		return false
+	}
+	s.unused.forget(c.Owner)
+	return true
+}
+
+func (s *Store) claim(ctx context.Context, c idempotency.Claim) (idempotency.Record, error) {
 	fields, err := s.run(ctx, storeClaim, c, c.Takeover).StringSlice()
 	if err != nil {
 		// The claim may have been granted unheard, and nothing will run under it.
 		if dial, ok := errors.AsType[*net.OpError](err); !ok || dial.Op != "dial" {
-			_ = s.Finish(context.WithoutCancel(ctx), c, idempotency.Free, "")
+			s.withdraw(ctx, c)
 		}
 		return idempotency.Record{}, fmt.Errorf("redis: %w", err)
 	}

@@ -29,13 +29,19 @@ var checks = []check{
 	}},
 
 	{"one winner", func(p *probe) {
-		for range 10 {
+		for round := range 20 {
 			p.id.Key += "+"
+			takeover := round%2 == 1
+			if takeover {
+				p.finish(p.holding(), unknown, "")
+			}
 			owners, errs := make([]string, 16), make([]error, 16)
 			var wg sync.WaitGroup
 			for i := range owners {
 				wg.Go(func() {
-					r, err := p.store.Claim(p.ctx, p.newClaim())
+					c := p.newClaim()
+					c.Takeover = takeover
+					r, err := p.store.Claim(p.ctx, c)
 					owners[i], errs[i] = r.Owner, err
 				})
 			}
