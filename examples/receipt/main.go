@@ -20,6 +20,10 @@ import (
 	"os/signal"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/surecall/surecall/adapters/httpclient"
 	"github.com/surecall/surecall/adapters/openai"
 	"github.com/surecall/surecall/builder"
 	"github.com/surecall/surecall/examples/receipt/receipt"
@@ -87,6 +91,13 @@ func run(ctx context.Context, args []string, getenv func(string) string, out io.
 	}
 	res, err := chain.MustBuild().Run(ctx, scan)
 	show(out, res, err)
+	if status, ok := errors.AsType[*httpclient.StatusError](err); ok && status.Message != "" {
+		said := status.Message
+		if config.APIKey != "" {
+			said = strings.ReplaceAll(said, config.APIKey, "[API key]")
+		}
+		fmt.Fprintf(out, "The server said: %q\n", said)
+	}
 	return err
 }
 
@@ -96,6 +107,9 @@ func load(image, text string) (scan receipt.Scan, err error) {
 		scan = scanOf(cafe)
 	case strings.HasPrefix(image, "https://") || strings.HasPrefix(image, "http://"):
 		scan.Photo.URL = image
+		if path, _, _ := strings.Cut(image, "?"); strings.HasSuffix(strings.ToLower(path), ".pdf") {
+			scan.Photo.Type = "application/pdf"
+		}
 	default:
 		scan.Photo, err = llm.ReadMedia(image)
 	}
@@ -103,6 +117,9 @@ func load(image, text string) (scan receipt.Scan, err error) {
 		return scan, err
 	}
 	known, err := os.ReadFile(text)
+	if err == nil {
+		known, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), known)
+	}
 	scan.Text = string(known)
 	return scan, err
 }

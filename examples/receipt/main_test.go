@@ -55,7 +55,7 @@ func TestScenes(t *testing.T) {
 func TestOwnEndpointAndImage(t *testing.T) {
 	photo := scanOf("MINE").Photo.Data
 	dir := t.TempDir()
-	for name, data := range map[string]string{"a.png": string(photo), "a.pdf": "%PDF-1.7", "other.txt": "TOTAL 9,99\r\n"} {
+	for name, data := range map[string]string{"a.png": string(photo), "a.pdf": "%PDF-1.7", "other.txt": "TOTAL 9,99\r\n", "utf16.txt": "\xff\xfe1\x002\x00.\x005\x00"} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(data), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -70,6 +70,8 @@ func TestOwnEndpointAndImage(t *testing.T) {
 		{"-image a.png", base64.StdEncoding.EncodeToString(photo), "not checked against evidence", false},
 		{"-image a.pdf -mode json_schema", `"filename":"a.pdf"`, `"total":12.5`, false},
 		{"-image https://example.com/a.png", `"url":"https://example.com/a.png"`, `"total":12.5`, false},
+		{"-image a.png -text utf16.txt", "data:image/png", `"total":12.5`, false},
+		{"-image https://example.com/a.PDF?v=1", `"type":"file"`, `"total":12.5`, false},
 		{"-image a.png -text other.txt -fallback-model second", `"model":"second"`, "no value [semantic]", true},
 	} {
 		server := fakeprovider.Script(fakeprovider.Say(right), fakeprovider.Say(right))

@@ -11,10 +11,11 @@ import (
 )
 
 var (
-	totalLine = regexp.MustCompile(`(?im)^.*\btotal\b.*\d.*$`)
-	notTotal  = regexp.MustCompile(`(?i)sub.?total`)
+	totalLine = regexp.MustCompile(`(?im)^.*\btotal\b(?:.*\d.*|[^\d\n]*\n\s*[^\pL\n]*\d.*)$`) // the amount may be on the next line
+	notTotal  = regexp.MustCompile(`(?i)sub.?total|total\W+(?:items?|qty|quantity|savings|tax|vat)\b`)
 	// An amount has optional groups of three digits, then optional decimals.
-	amount = regexp.MustCompile(`(\d{1,3}(?:[.,' ]\d{3})+\b|\d+)(?:[.,](\d{1,2})\b)?`)
+	amount     = regexp.MustCompile(`(\d{1,3}(?:[.,' ]\d{3})+\b|\d+)(?:[.,](\d{1,2})\b)?`)
+	plainMarks = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'", "\r\n", "\n", "\r", "\n")
 )
 
 // totalIsPrinted looks for the total on the known text's total lines, or
@@ -23,14 +24,15 @@ func totalIsPrinted(_ context.Context, scan Scan, r Receipt) error {
 	if strings.TrimSpace(scan.Text) == "" {
 		return nil
 	}
+	text := plainMarks.Replace(scan.Text)
 	var where string
-	for _, line := range totalLine.FindAllString(scan.Text, -1) {
+	for _, line := range totalLine.FindAllString(text, -1) {
 		if !notTotal.MatchString(line) {
 			where += line + "\n"
 		}
 	}
 	if where == "" {
-		where = scan.Text
+		where = text
 	}
 	ungroup := strings.NewReplacer(".", "", ",", "", "'", "", " ", "")
 	for _, m := range amount.FindAllStringSubmatch(where, -1) {
