@@ -77,12 +77,31 @@ func (d *decoder) field(path string, m member, v reflect.Value) {
 	var known []string
 	for key, field := range fields(v) {
 		if fold(key) == fold(m.key) {
+			before := len(d.errs)
 			d.value(path, m.value, field)
+			if m.value != nil && len(d.errs) == before {
+				d.checkZero(path, key, field)
+			}
 			return
 		}
 		known = append(known, key)
 	}
 	d.fail(path, "unknown key; the keys here are "+strings.Join(known, ", "))
+}
+
+// zeroMeansDefault lists the keys for which a zero in Go selects a default, each
+// with the way to say "none".
+var zeroMeansDefault = map[string]string{
+	"max_wait": ", or set no_wait on a limit", "queue": ", or set no_wait", "hedges": ", or set hedge to null",
+	"min_retries": "", "ratio": "", "window": "", "min_calls": "", "recovery_timeout": "", "probes": "",
+	"failure_threshold": "", "slow_call_rate": "", "per": "", "burst": "", "multiplier": "",
+}
+
+// checkZero refuses a zero that would select a default: in a file, 0 means none.
+func (d *decoder) checkZero(path, key string, field reflect.Value) {
+	if remedy, listed := zeroMeansDefault[key]; listed && field.IsZero() {
+		d.fail(path, "zero would mean the default; write null for that"+remedy)
+	}
 }
 
 func (d *decoder) entry(path string, m member, v reflect.Value) {
