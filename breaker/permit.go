@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/surecall/surecall/internal/deadline"
 	"github.com/surecall/surecall/report"
 	"github.com/surecall/surecall/timeout"
 )
@@ -47,7 +48,7 @@ func (p Permit) Change() *Change {
 	return p.ticket.caused
 }
 
-// Excluding returns the permit with time that the call spent waiting on our
+// Excluding returns the permit with time that the call spent on our
 // side, as in a limit's queue, taken off its duration. It matters only to
 // [Config.SlowCall].
 func (p Permit) Excluding(waited time.Duration) Permit {
@@ -156,6 +157,9 @@ func Do[T any](ctx context.Context, b *Breaker, call func(context.Context) (T, e
 	}
 	defer func() { permit.Neutral() }()
 	value, err := call(ctx)
+	if err != nil {
+		deadline.Settle(ctx)
+	}
 	if err == nil || report.ClassOf(timeout.Interrupted(ctx, nil)) != report.Canceled {
 		ending := permit
 		permit = Permit{}

@@ -75,7 +75,9 @@ func (e *Executor[In, T]) try(ctx context.Context, in In, c *fallback.Candidate[
 		}
 	}
 	if len(e.evidence) > 0 {
-		if doubt := e.verify(ctx, in, value, r); doubt != nil {
+		began := time.Now()
+		doubt := e.verify(ctx, in, value, r)
+		if r.verifying = time.Since(began); doubt != nil {
 			return value, e.unjudged(doubt)
 		}
 	}
@@ -100,8 +102,11 @@ func (e *Executor[In, T]) validated(ctx context.Context, r *record, result valid
 
 // rejected lets go of a failed attempt.
 func (e *Executor[In, T]) rejected(ctx context.Context, in In, value T, r *record) {
-	live.Reject(ctx)
-	if len(e.hooks) > 0 && (r.Class != report.Canceled || !hedge.Lost(ctx)) {
+	lost := hedge.Lost(ctx)
+	if r.produced || !lost { // a loser without a value says nothing about the winner
+		live.Reject(ctx)
+	}
+	if len(e.hooks) > 0 && (r.Class != report.Canceled || !lost) {
 		failure := report.Failure[In, T]{Input: in, HasValue: r.produced, Class: r.Class, Err: r.Err}
 		if r.produced {
 			failure.Value = value

@@ -42,7 +42,7 @@ func (b Builder[In, T]) MustBuild() *Executor[In, T] {
 func (b *Builder[In, T]) settle(m *mistakes) *Executor[In, T] {
 	p := &b.preset
 	e := &Executor[In, T]{
-		observers:    observers{name: or(b.name, "operation"), sinks: slices.Concat(p.Sinks, b.sinks)},
+		observers:    observers{name: or(b.name, "operation"), sinks: distinct(slices.Concat(p.Sinks, b.sinks))},
 		preset:       p.Name,
 		primary:      fallback.Candidate[In, T]{Call: b.call, Timeout: or(b.timeout, p.Timeout)},
 		totalTimeout: or(b.totalTimeout, p.TotalTimeout),
@@ -119,19 +119,31 @@ func (e *Executor[In, T]) prepare(validators []validate.Validator[T]) {
 	for _, check := range e.checks {
 		e.passedChecks = append(e.passedChecks, report.Verdict{Name: check.Name(), Valid: true})
 	}
-	e.chain.Candidates = slices.Clone(e.chain.Candidates)
+	e.chain.On, e.chain.Candidates = e.fallsBack(e.chain.On), slices.Clone(e.chain.Candidates)
 	for i := range e.chain.Candidates {
 		c := &e.chain.Candidates[i]
 		c.Timeout = cmp.Or(c.Timeout, e.primary.Timeout)
 	}
 	if e.totalTimeout > 0 && e.primary.Timeout > 0 && len(e.chain.Candidates) > 0 {
 		e.lastStart = e.totalTimeout - e.primary.Timeout - e.chain.Candidates[0].Timeout
+		e.reserves = e.lastStart >= 0
 	}
 	e.evidenceRetry = evidencePolicy(e.retry)
 	listens := len(e.sinks) > 0 || len(e.hooks) > 0 || e.discard != nil
 	timed := e.primary.Timeout > 0 || e.totalTimeout > 0 || e.hedge != nil ||
 		len(e.limiters) > 0 || len(e.evidence) > 0 || e.idempotency != nil
 	e.quiet = !listens && !timed
+}
+
+// distinct keeps one of a sink that both the preset and the chain gave, which
+// would count everything twice.
+func distinct(sinks []report.Sink) (kept []report.Sink) {
+	for _, sink := range sinks {
+		if reflect.ValueOf(sink).Kind() != reflect.Pointer || !slices.Contains(kept, sink) {
+			kept = append(kept, sink)
+		}
+	}
+	return kept
 }
 
 type mistakes []error

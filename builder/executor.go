@@ -26,7 +26,8 @@ type Executor[In, T any] struct {
 
 	idempotency  *idempotent[In, T]
 	totalTimeout time.Duration
-	lastStart    time.Duration // if positive, a call that starts later leaves the fallback too little time
+	reserves     bool          // the total has room for an attempt and a fallback
+	lastStart    time.Duration // if so, a call that starts later takes the fallback's time
 	retry        retry.Policy
 	hedge        *hedge.Policy
 	breaker      *breaker.Breaker

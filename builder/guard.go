@@ -37,7 +37,9 @@ func (e *Executor[In, T]) guarded(ctx context.Context, in In, r *record) (value 
 		if value, admitted, err = e.limited(ctx, in, r); !admitted {
 			return value, err
 		}
-		permit = permit.Excluding(r.LimitWait)
+	}
+	if r != nil {
+		permit = permit.Excluding(r.LimitWait + r.verifying)
 	}
 	var change *breaker.Change
 	switch {
@@ -72,7 +74,7 @@ func (e *Executor[In, T]) limited(ctx context.Context, in In, r *record) (value 
 		}
 	}()
 	waiting := ctx
-	if e.lastStart > 0 {
+	if e.reserves {
 		waiting = deadline.WithCutoff(ctx, r.StartedAt.Add(e.lastStart-r.offset))
 	}
 	for _, limiter := range e.limiters {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/surecall/surecall/hedge"
 	"github.com/surecall/surecall/internal/flagged"
+	"github.com/surecall/surecall/internal/live"
 	"github.com/surecall/surecall/report"
 )
 
@@ -19,7 +20,7 @@ type leg[T any] struct {
 // hedgesThatFit leaves out the hedges that would take the fallback's time.
 func (e *Executor[In, T]) hedgesThatFit(rep *report.Report) hedge.Policy {
 	policy := *e.hedge
-	if policy.Hedges = max(policy.Hedges, 1); e.lastStart > 0 {
+	if policy.Hedges = max(policy.Hedges, 1); e.reserves {
 		policy.Hedges = min(policy.Hedges, int((e.lastStart-time.Since(rep.StartedAt))/policy.Delay))
 	}
 	return policy
@@ -44,6 +45,7 @@ func (e *Executor[In, T]) hedged(ctx context.Context, in In, rep *report.Report,
 		return leg[T]{value, err, r}, nil
 	}, func(loser leg[T]) {
 		loser.record.Status = report.Discarded
+		live.Reject(ctx)
 		if e.discard != nil {
 			e.discard(loser.value)
 		}

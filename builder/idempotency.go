@@ -85,12 +85,15 @@ func (b *Builder[In, T]) buildIdempotency(e *Executor[In, T]) error {
 	for i, c := range e.chain.Candidates {
 		e.chain.Candidates[i].Call = markUnknown(c.Call)
 	}
-	on := e.chain.On
+	return err
+}
+
+// fallsBack is the chain's filter on, which no unknown outcome passes.
+func (e *Executor[In, T]) fallsBack(on func(error) bool) func(error) bool {
 	if on == nil {
 		on = func(err error) bool { return report.ClassOf(err).FallsBack() }
 	}
-	e.chain.On = func(err error) bool { return !errors.Is(err, idempotency.ErrUnknownOutcome) && on(err) }
-	return err
+	return func(err error) bool { return !e.outcomeUnknown(err) && on(err) }
 }
 
 // markUnknown judges the call itself. Further out, a timeout in the call looks
@@ -112,9 +115,10 @@ func (e *unknownError) Unwrap() error        { return e.cause }
 func (e *unknownError) Is(target error) bool { return target == idempotency.ErrUnknownOutcome }
 func (e *unknownError) OutcomeUnknown() bool { return true }
 
-// outcomeUnknown reports whether err bars any further call under the key.
+// outcomeUnknown reports whether err bars any further call, under this
+// executor's key or that of one inside it.
 func (e *Executor[In, T]) outcomeUnknown(err error) bool {
-	return e.idempotency.strict() && errors.Is(err, idempotency.ErrUnknownOutcome)
+	return (e.idempotency == nil || e.idempotency.strict()) && errors.Is(err, idempotency.ErrUnknownOutcome)
 }
 
 // unjudged marks evidence that gave no answer: the call has taken effect, and

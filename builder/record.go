@@ -14,6 +14,7 @@ import (
 type record struct {
 	report.Attempt
 	offset    time.Duration // from the start of the execution
+	verifying time.Duration // spent on evidence
 	log       *calllog.Log
 	collected bool
 	produced  bool // the call returned a value, whatever became of it

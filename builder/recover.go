@@ -29,10 +29,8 @@ func (e *Executor[In, T]) recover(ctx context.Context, in In, rep *report.Report
 	if value, err = e.retries(ctx, in, rep, err); flagged.Usable(err) {
 		return value, err
 	}
-	if rep.StopReason != report.StopUnknownOutcome {
-		if value, err = e.fallbacks(ctx, in, rep, err); flagged.Usable(err) {
-			return value, err
-		}
+	if value, err = e.fallbacks(ctx, in, rep, err); flagged.Usable(err) {
+		return value, err
 	}
 	var zero T
 	if class := report.ClassOf(err); ctx.Err() != nil && class != report.ClassOf(timeout.Interrupted(ctx, nil)) {

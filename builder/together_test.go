@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/surecall/surecall/breaker"
 	"github.com/surecall/surecall/builder"
 	"github.com/surecall/surecall/hedge"
 	"github.com/surecall/surecall/idempotency"
@@ -57,7 +58,21 @@ func TestPoliciesTogether(t *testing.T) {
 			func() chain {
 				return hedged(after(s, fails(errBoom)), fails(retry.After(report.WithClass(errBoom, report.RateLimited), 30*s)))
 			},
-			classes{report.Provider, report.RateLimited, ""}, 31 * s},
+			classes{report.Provider, report.RateLimited, ""}, 30100 * ms},
+		{"a delay that has run out holds back nothing",
+			func() chain {
+				return hedged(after(90*s, fails(errBoom)), fails(retry.After(errBoom, 70*s)))
+			},
+			classes{report.Provider, report.Provider, ""}, 90 * s},
+		{"a total of exactly two attempts is shared too",
+			func() chain { return bounded(hangs).WithTotalTimeout(2 * s).WithHedge(hedge.Policy{Delay: 300 * ms}) },
+			classes{timedOut, ""}, 2 * s},
+		{"an inner executor's unknown outcome stops the outer one's fallback",
+			func() chain {
+				inner := builder.New[string](hangs).WithTimeout(s).WithIdempotency(idempotency.Policy[string]{Key: strings.ToUpper, TTL: time.Hour})
+				return builder.New[string](inner.MustBuild().Do).WithRetries(1).WithFallback("spare", gives("ok"))
+			},
+			classes{timedOut}, s},
 		{"any leg's refusal ends the execution",
 			func() chain {
 				return hedged(after(s, fails(errBoom)), fails(report.WithClass(errBoom, report.Refusal))).WithFallback("spare", gives("ok"))
@@ -104,6 +119,26 @@ func TestAnUnverifiedCallHoldsItsKey(t *testing.T) {
 		same(t, "class", report.ClassOf(err), class)
 		same(t, "unknown", errors.Is(err, idempotency.ErrUnknownOutcome), true)
 	}
+}
+
+func TestSlowEvidenceIsNotASlowService(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cb := must(breaker.New(breaker.Config{SlowCall: time.Second, MinCalls: 1}))
+		slow := validate.NewEvidence("slow", func(context.Context, string, string) error { time.Sleep(2 * time.Second); return nil })
+		must(builder.New[string](gives("ok")).WithBreaker(cb).WithEvidence(slow).MustBuild().Do(t.Context(), ""))
+		same(t, "state", cb.State(), breaker.Closed)
+	})
+}
+
+func TestASinkGivenTwiceHearsOnce(t *testing.T) {
+	counters := new(report.Counters)
+	must(builder.New[string](gives("ok")).WithPreset(builder.Preset{Sinks: []report.Sink{counters}}).WithEvents(counters).MustBuild().Do(t.Context(), ""))
+	same(t, "count", counters.Count(report.OperationStarted), 1)
+}
+
+func TestAZeroInAFileDoesNotSelectADefault(t *testing.T) {
+	_, err := builder.Preset{}.Load([]byte(`{"timeout": "0s", "retry": {"retries": 0}, "concurrency_limit": {"max": 1, "queue": 0, "max_wait": null}}`))
+	same(t, "error", fmt.Sprint(err), "preset: concurrency_limit.queue: zero would mean the default; write null for that, or set no_wait")
 }
 
 func TestAFlaggedZeroVouchesForNoOtherZero(t *testing.T) {
@@ -155,6 +190,12 @@ func TestAFailureAtTheCallersDeadlineIsTheCallers(t *testing.T) {
 			defer cancel()
 			_, err := builder.New[string](fails(errBoom)).MustBuild().Do(lagging{ctx}, "")
 			same(t, "class", report.ClassOf(err), class)
+
+			ctx, cancel = context.WithTimeout(t.Context(), lag)
+			defer cancel()
+			cb := must(breaker.New(breaker.Config{FailureThreshold: 1}))
+			_, _ = breaker.Do(lagging{ctx}, cb, func(context.Context) (int, error) { return 0, errBoom })
+			same(t, "a breaker alone counts it", cb.State() == breaker.Open, class == report.Provider)
 		})
 	}
 }

@@ -61,10 +61,12 @@ func Lost(ctx context.Context) bool {
 // be nil, on the caller's goroutine. Every leg's context ends when Do returns.
 //
 // Do is not a retry: once all the legs it started have failed, it returns the
-// error that most restrains another call: one that is not retryable, else the one
-// with the longest provider delay, else the last. No leg starts after the first
-// two kinds, and a refusal by a breaker or limit is returned only if there is no
-// other. A panic in a leg cancels the others and continues in the caller.
+// error that most restrains another call. That is one that is not retryable, else
+// one with a provider delay, else the last; no leg starts after the first two
+// kinds. It carries what is left of any leg's delay. A refusal by a breaker or
+// limit is returned only if there is no other error.
+//
+// A panic in a leg cancels the others and continues in the caller.
 func Do[T any](ctx context.Context, p Policy, call func(ctx context.Context, leg int) (T, error), discard func(T)) (value T, err error) {
 	if err := p.Validate(); err != nil {
 		return value, report.WithClass(err, report.Request)

@@ -2,13 +2,11 @@ package hedge
 
 import (
 	"context"
-	"math"
 	"sync"
 	"time"
 
 	"github.com/surecall/surecall/internal/flagged"
 	"github.com/surecall/surecall/internal/unwind"
-	"github.com/surecall/surecall/report"
 )
 
 // A race is the state of one call to Do.
@@ -19,18 +17,18 @@ type race[T any] struct {
 	others sync.WaitGroup // later legs, and the timer while it is armed
 	panics unwind.Carrier // of later legs
 
-	mu      sync.Mutex
-	timer   *time.Timer
-	cancels []context.CancelCauseFunc // by leg
-	inline  [2]context.CancelCauseFunc
-	running int
-	over    bool // no further leg starts
-	won     bool
-	value   T
-	spare   []T   // successes other than the winner
-	err     error // the winner's review flags, or the failure that weighs most
-	weight  time.Duration
-	aborted bool // a leg panicked or called runtime.Goexit
+	mu       sync.Mutex
+	timer    *time.Timer
+	cancels  []context.CancelCauseFunc // by leg
+	inline   [2]context.CancelCauseFunc
+	running  int
+	over     bool // no further leg starts
+	won      bool
+	value    T
+	spare    []T   // successes other than the winner
+	flags    error // the winner's
+	failures failures
+	aborted  bool // a leg panicked or called runtime.Goexit
 }
 
 // start returns a race with its timer armed, and the context of leg 0.
@@ -86,9 +84,9 @@ func (r *race[T]) join(wanted bool, cancel context.CancelCauseFunc) (leg int, ok
 // run makes one leg's call and records its result.
 func (r *race[T]) run(ctx context.Context, leg int) {
 	value, err := r.call(ctx, leg)
-	var weight time.Duration
+	var f failure
 	if err = flagged.Receive(value, err); !flagged.Usable(err) {
-		weight = weigh(err)
+		f = weigh(err)
 	}
 
 	r.mu.Lock()
@@ -96,31 +94,16 @@ func (r *race[T]) run(ctx context.Context, leg int) {
 	r.running--
 	switch {
 	case !flagged.Usable(err):
-		if !r.won && (r.err == nil || weight >= r.weight) {
-			r.err, r.weight = err, weight
-		}
-		if r.running == 0 || weight > 0 {
+		if r.failures.add(f); r.running == 0 || f.weight > ordinary {
 			r.stop()
 		}
 	case r.won:
 		r.spare = append(r.spare, value)
 	default:
-		r.won, r.value, r.err = true, value, err
+		r.won, r.value, r.flags = true, value, err
 		r.stop()
 		r.cancelLosers(leg)
 	}
-}
-
-// weigh returns how long a failure bars another call. It is negative for a
-// refusal of our own, which says nothing of the service.
-func weigh(err error) time.Duration {
-	switch class := report.ClassOf(err); {
-	case class == report.CircuitOpen, class == report.Rejected:
-		return -1
-	case !class.Retryable(), report.IsPermanent(err):
-		return math.MaxInt64
-	}
-	return report.DelayOf(err)
 }
 
 // abort ends the race for a leg that panicked or exited.
@@ -165,5 +148,8 @@ func (r *race[T]) finish(discard func(T), returned bool) (T, error) {
 	if r.aborted && returned {
 		r.panics.Resume()
 	}
-	return r.value, r.err
+	if r.won {
+		return r.value, r.flags
+	}
+	return r.value, r.failures.cause()
 }

@@ -107,6 +107,29 @@ func TestNestedExecutorsCountTokensOnce(t *testing.T) {
 	})
 }
 
+func TestAFixupsExecutorCountsItsTokensOnce(t *testing.T) {
+	withRig(t, func(r *rig) {
+		call := report.ModelCall{Provider: "p", Model: "m", Usage: report.Usage{InputTokens: 10, OutputTokens: 1}}
+		fixer := r.chain("fixer", func(ctx context.Context, _ string) (string, error) {
+			llm.RecordCall(ctx, call, "")
+			return "5", nil
+		}).MustBuild()
+		count := llm.Must(llm.New[int, string]("count", "{{.}}",
+			llm.WithFixup(1, func(ctx context.Context, u llm.Unreadable) (string, error) { return fixer.Do(ctx, u.Reply) })))
+		r.run(r.chain("outer", func(ctx context.Context, in string) (string, error) {
+			_, err := count.On(vague{})(ctx, in)
+			return "ok", err
+		}))
+		r.wantPoints("gen_ai.client.token.usage", tokens(1, 1, "m", "output", "fixer"), tokens(1, 10, "m", "input", "fixer"))
+	})
+}
+
+type vague struct{}
+
+func (vague) Complete(context.Context, llm.Request) (llm.Reply, error) {
+	return llm.Reply{Text: "about 5"}, nil
+}
+
 func TestConcurrentExecutionsAddUp(t *testing.T) {
 	withRig(t, func(r *rig) {
 		inner := r.chain("inner", model("m", report.Usage{InputTokens: 2, OutputTokens: 1}, nil)).MustBuild()

@@ -61,11 +61,11 @@ type ledger struct {
 type callKey struct {
 	provider, model, finishReason string
 	usage                         report.Usage
-	repairs                       int
+	fixup                         bool
 }
 
 func keyOf(call report.ModelCall) callKey {
-	return callKey{call.Provider, call.Model, call.FinishReason, call.Usage, len(call.Repairs)}
+	return callKey{call.Provider, call.Model, call.FinishReason, call.Usage, call.Fixup}
 }
 
 // own returns those of an attempt's calls that are still to be reported.
@@ -80,13 +80,26 @@ func (l *ledger) own(calls []report.ModelCall) []report.ModelCall {
 	defer l.mu.Unlock()
 	var own []report.ModelCall
 	for _, call := range calls {
-		if key := keyOf(call); l.reported[key] > 0 {
-			l.reported[key]--
-		} else {
-			own = append(own, call)
+		if l.take(call) {
+			continue
 		}
+		// An executor inside a fixup has reported the tokens, but not the repairs.
+		plain := call
+		if plain.Fixup = false; call.Fixup && l.take(plain) {
+			call.Usage = report.Usage{}
+		}
+		own = append(own, call)
 	}
 	return own
+}
+
+func (l *ledger) take(call report.ModelCall) bool {
+	key := keyOf(call)
+	if l.reported[key] == 0 {
+		return false
+	}
+	l.reported[key]--
+	return true
 }
 
 func (l *ledger) note(calls []report.ModelCall) {
