@@ -116,16 +116,13 @@ func quotient(a, b uint64) float64 {
 	return float64(int64(q)) * math.Float64frombits(uint64(1023-62-shiftA+shiftB)<<52)
 }
 
-// Magnitude returns the absolute value of the number, whose text is given, if
-// it is whole and fits. plain says that it has neither point nor exponent.
-func (d Decimal) Magnitude(text string) (u uint64, plain, ok bool) {
-	if d.short && d.places == 0 {
-		return d.mantissa, true, true
-	}
-	return longMagnitude(text)
-}
+// Digits returns the absolute value of a number that is a few digits and no more.
+// Any other needs [Magnitude].
+func (d Decimal) Digits() (u uint64, ok bool) { return d.mantissa, d.short && d.places == 0 }
 
-func longMagnitude(text string) (u uint64, plain, ok bool) {
+// Magnitude returns the absolute value of a JSON number, if it is whole and
+// fits. plain says that it has neither point nor exponent.
+func Magnitude(text string) (u uint64, plain, ok bool) {
 	number, exponent, scaled := strings.Cut(strings.ToLower(strings.TrimPrefix(text, "-")), "e")
 	whole, fraction, pointed := strings.Cut(number, ".")
 	plain = !scaled && !pointed

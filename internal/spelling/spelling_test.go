@@ -121,7 +121,10 @@ func FuzzText(f *testing.F) {
 		if got, ok := d.Float(text, 64); !json.Valid([]byte(text)) || ok != (err == nil) || math.Float64bits(got) != math.Float64bits(want) {
 			t.Fatalf("%q gives %v, want %v", text, got, want)
 		}
-		got, _, ok := d.Magnitude(text)
+		got, plain, ok := spelling.Magnitude(text)
+		if digits, short := d.Digits(); short && (!plain || digits != got) {
+			t.Fatalf("%q has the digits %d and the magnitude %d", text, digits, got)
+		}
 		if err != nil || want == 0 {
 			return // the exponent may be too large to work out
 		}

@@ -72,7 +72,11 @@ func (d *decoder) fitFloat(n *node, at slot.Slot) bool {
 }
 
 func (d *decoder) fitInteger(n *node, at slot.Slot) bool {
-	magnitude, plain, ok := d.tok.number.Magnitude(d.tok.text)
+	magnitude, plain := d.tok.number.Digits()
+	ok := plain
+	if !ok {
+		magnitude, plain, ok = spelling.Magnitude(d.tok.text)
+	}
 	negative := d.tok.text[0] == '-' && magnitude != 0
 	value, largest := magnitude, ^uint64(0)>>uint(64-n.bits)
 	if n.kind == typemodel.Int {

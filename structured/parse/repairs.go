@@ -199,6 +199,9 @@ func (l *repairLog) cut(n int) {
 
 // path names the current member of f; with [*] for indexes, unless exact.
 func (s *scanner) path(f *frame, exact bool) string {
+	if f == nil || f.parent == nil {
+		return ""
+	}
 	s.log.pathBuf = appendPath(s.log.pathBuf[:0], f, exact)
 	return s.strings.join(s.log.pathBuf, "")
 }

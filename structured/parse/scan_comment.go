@@ -41,45 +41,72 @@ func (s *scanner) hashtagIsText() bool {
 	return s.top.within != '}' || strings.HasSuffix(before, ":") || keyAt(s.text, s.pos, false) == yes
 }
 
-var (
-	// elisions are phrases with which a comment stands in for members.
-	elisions = []string{"and so on", "for brevity", "more items", "more entries", "more fields", "more here", "add more",
-		"other items", "other fields", "additional items"}
-	// hints do so in a list. In an object one alone may describe a field.
-	hints = []string{"omitted", "remaining", "rest of", "truncated", "not shown"}
-)
-
 // ignorable reports whether the comment that ends at end says nothing of members left out.
 func (s *scanner) ignorable(end int) bool {
 	comment, inList := commentText(s.text[s.pos:end]), s.top.closer == ']'
-	if isEllipsis(comment) {
+	switch {
+	case isEllipsis(comment):
 		return false
+	case inList:
+		return elision(comment) == 0
 	}
-	if !inList && byteAt(s.text, skipJSONSpace(s.text, end)) != '}' {
-		return true
-	}
-	comment = strings.ToLower(strings.TrimRight(comment, "/* \t)"))
-	hinted := 0
-	for _, hint := range hints {
-		if strings.Contains(comment, hint) {
-			hinted++
-		}
-	}
-	if hinted > 1 || containsAny(comment, elisions...) || strings.HasPrefix(comment, "etc") || countsMore(comment) {
-		return false
-	}
-	return !inList || hinted == 0 && !strings.HasPrefix(comment, "continue") &&
-		!strings.HasSuffix(comment, "...") && !strings.HasSuffix(comment, "…") && !strings.HasSuffix(comment, " more")
+	return byteAt(s.text, skipJSONSpace(s.text, end)) != '}' || elision(comment) < sureSign
 }
 
-// countsMore reports whether a comment starts as "and 20 more" or "+3 others" does.
-func countsMore(comment string) bool {
-	count := strings.TrimPrefix(strings.TrimPrefix(comment, "and "), "+")
-	if !isDigit(byteAt(count, 0)) {
-		return false
+// A hint of members left out is enough in a list. In an object it may describe
+// a field, as "email omitted" does.
+const hint, sureSign = 1, 2
+
+// elision adds up the signs that a comment stands in for members.
+func elision(comment string) (signs int) {
+	comment = strings.ToLower(comment)
+	last, end := "", 0
+	for i := 0; i < len(comment); i++ {
+		start := i
+		for i < len(comment) && isAlphanumeric(comment[i]) {
+			i++
+		}
+		if i > start {
+			signs += wordSign(last, comment[start:i])
+			last, end = comment[start:i], i
+		}
 	}
-	_, rest, _ := strings.Cut(count, " ")
-	return strings.HasPrefix(rest, "more") || strings.HasPrefix(rest, "other")
+	if rest := comment[end:]; last == "more" || rest != "" && containsAny(rest, "...", "…") {
+		signs += hint
+	}
+	return signs
+}
+
+// wordSign weighs a word, given the one before it.
+func wordSign(before, word string) int {
+	sure, hinted := false, false
+	switch word {
+	case "omitted", "remaining", "truncated":
+		hinted = true
+	case "of":
+		hinted = before == "rest"
+	case "shown":
+		hinted = before == "not"
+	case "continue", "continued", "continues":
+		hinted = before == ""
+	case "brevity":
+		sure = true
+	case "etc":
+		sure = before == ""
+	case "on":
+		sure = before == "so"
+	case "items", "entries", "fields", "here":
+		sure = before == "more" || before == "other" || before == "additional"
+	case "more", "other", "others":
+		sure = before == "add" || isDigit(byteAt(before, 0))
+	}
+	switch {
+	case sure:
+		return sureSign
+	case hinted:
+		return hint
+	}
+	return 0
 }
 
 var opensComment = newByteSet("/*# \t(", false)
