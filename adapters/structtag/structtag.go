@@ -6,6 +6,7 @@
 package structtag
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -61,7 +62,8 @@ func New[T any](opts ...Option) (validate.Validator[T], error) {
 
 	var err error
 	if v.engine, err = newEngine(c.rules); err == nil {
-		v.engine.RegisterTagNameFunc(v.paths.mark)
+		v.locator, _ = newEngine(c.rules)
+		v.locator.RegisterTagNameFunc(v.paths.mark)
 		err = checkTags(root, c.rules)
 	}
 	if err := errors.Join(append(errs, err)...); err != nil {
@@ -87,15 +89,22 @@ func newEngine(rules map[string]validator.Func) (*validator.Validate, error) {
 type tagValidator[T any] struct {
 	name   string
 	engine *validator.Validate
-	paths  paths
-	dive   string // the tag that reaches the structs, if T is a list or map
+	// locator runs after a failure. Its long field names would slow every value.
+	locator *validator.Validate
+	paths   paths
+	dive    string // the tag that reaches the structs, if T is a list or map
 }
 
 func (v *tagValidator[T]) Name() string { return v.name }
 
 func (v *tagValidator[T]) Validate(value T) validate.Result {
 	var err error
-	if caught(func() { err = v.run(value) }) != nil {
+	judge := func() {
+		if err = v.run(v.engine, value); err != nil {
+			err = cmp.Or(v.run(v.locator, value), err)
+		}
+	}
+	if caught(judge) != nil {
 		// The panic's text is left out: it may quote the value.
 		return validate.Failure(v.name, "a tag cannot be applied to its field's value")
 	}
@@ -110,11 +119,11 @@ func (v *tagValidator[T]) Validate(value T) validate.Result {
 	return validate.Failure(v.name, fmt.Sprintf("fails the rule %q", rule)).At(path)
 }
 
-func (v *tagValidator[T]) run(value T) error {
+func (v *tagValidator[T]) run(engine *validator.Validate, value T) error {
 	if v.dive == "" {
-		return v.engine.Struct(value)
+		return engine.Struct(value)
 	}
-	return v.engine.Var(value, v.dive)
+	return engine.Var(value, v.dive)
 }
 
 // first picks the failure to report. A map is walked in random order, so among

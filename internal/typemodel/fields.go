@@ -1,6 +1,7 @@
 package typemodel
 
 import (
+	"cmp"
 	"reflect"
 	"regexp"
 	"slices"
@@ -34,7 +35,7 @@ func (b *builder) field(m member, path string) Field {
 	f := Field{
 		Name:        m.key,
 		Aliases:     b.tagList(m.Tag, "alias", path),
-		Description: strings.TrimSpace(m.Tag.Get("desc")),
+		Description: strings.TrimSpace(cmp.Or(m.Tag.Get("desc"), m.Tag.Get("description"))),
 		Type:        b.node(m.Type, path),
 		Index:       m.Index,
 		Required:    m.needed() && m.pointer == nil,

@@ -31,7 +31,7 @@ type Error struct {
 	Offset int // in bytes from the start of Raw
 	Line   int // from 1
 	Column int // in characters, from 1
-	Raw    string
+	Raw    string `json:"-"`
 
 	cause error
 }

@@ -35,3 +35,12 @@ func TestUnionsAddUp(t *testing.T) {
 		t.Errorf("StrictSchema = %s, %v; want both variants", schema, err)
 	}
 }
+
+func TestTheLongSpellingOfDesc(t *testing.T) {
+	s, err := shape.Of[struct {
+		Total int `json:"total" description:"in cents"`
+	}]()
+	if err != nil || !strings.Contains(s.OutputFormat(), "// in cents") {
+		t.Errorf("got %v, %v", s, err)
+	}
+}
