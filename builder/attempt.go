@@ -22,7 +22,7 @@ func (e *Executor[In, T]) round(ctx context.Context, in In, rep *report.Report) 
 		}
 	}
 	var r record
-	r.open(rep.AttemptCount()+1, rep.StartedAt)
+	r.open(rep.AttemptCount()+1, rep.StartedAt, e.elapsed(rep))
 	value, err := e.attempt(ctx, in, &e.primary, &r)
 	r.close(rep)
 	return value, err
@@ -44,7 +44,9 @@ func (e *Executor[In, T]) attempt(ctx context.Context, in In, c *fallback.Candid
 	} else {
 		value, err = e.try(ctx, in, c, r)
 	}
-	r.Duration = time.Since(r.StartedAt)
+	if !r.refused {
+		r.Duration = time.Since(r.StartedAt)
+	}
 	r.collect()
 	if err != nil && r.produced {
 		err = r.withReply(err)

@@ -18,7 +18,9 @@ func (e *Executor[In, T]) guarded(ctx context.Context, in In, r *record) (value 
 	if e.breaker != nil {
 		permit, err = e.breaker.Allow()
 		if r != nil {
-			e.breakerAsked(ctx, r, permit, err)
+			if r.LocalState, r.refused = e.breaker.Local(), err != nil; e.listening() {
+				e.breakerAsked(ctx, r, permit, err)
+			}
 		}
 		if err != nil {
 			return value, err
@@ -100,10 +102,6 @@ func (o *observers) breakerChanged(ctx context.Context, r *record, change *break
 }
 
 func (e *Executor[In, T]) breakerAsked(ctx context.Context, r *record, permit breaker.Permit, refusal error) {
-	r.LocalState = e.breaker.Local()
-	if !e.listening() {
-		return
-	}
 	if r.LocalState {
 		e.emit(ctx, r.event(report.SharedStateLocal).named(e.breaker.Name()))
 	}

@@ -30,11 +30,15 @@ func (e *Executor[In, T]) hedgesThatFit(rep *report.Report) hedge.Policy {
 // only when all have returned.
 func (e *Executor[In, T]) hedged(ctx context.Context, in In, rep *report.Report, policy hedge.Policy) (T, error) {
 	records := make([]*record, policy.Hedges+1)
-	made, origin := rep.AttemptCount(), rep.StartedAt
+	made, origin, first := rep.AttemptCount(), rep.StartedAt, e.elapsed(rep)
 	winner, err := hedge.Do(ctx, policy, func(ctx context.Context, n int) (leg[T], error) {
 		r := new(record)
 		records[n] = r
-		r.open(made+n+1, origin)
+		offset := first
+		if n > 0 {
+			offset = time.Since(origin)
+		}
+		r.open(made+n+1, origin, offset)
 		if r.Hedge = n > 0; r.Hedge && e.listening() {
 			e.emit(ctx, r.began(report.HedgeStarted))
 		}

@@ -17,16 +17,25 @@ type record struct {
 	verifying time.Duration // spent on evidence
 	log       *calllog.Log
 	collected bool
+	refused   bool // by the breaker, which takes no time
 	produced  bool // the call returned a value, whatever became of it
 }
 
-// open starts an attempt of an execution that began at origin.
-func (r *record) open(number int, origin time.Time) {
-	r.Number, r.StartedAt = number, origin
-	if number > 1 { // the first shares the execution's clock read
-		r.offset = time.Since(origin)
-		r.StartedAt = origin.Add(r.offset)
+// open starts an attempt, offset into an execution that began at origin.
+func (r *record) open(number int, origin time.Time, offset time.Duration) {
+	r.Number, r.StartedAt, r.offset = number, origin, offset
+	if offset > 0 {
+		r.StartedAt = origin.Add(offset)
 	}
+}
+
+// elapsed is the time into the execution at which the next attempt starts. The
+// report knows it, unless a sink or hook may have taken time since its last entry.
+func (e *Executor[In, T]) elapsed(rep *report.Report) time.Duration {
+	if e.quiet || rep.AttemptCount() == 0 {
+		return rep.Duration
+	}
+	return time.Since(rep.StartedAt)
 }
 
 // collect takes the model calls made so far. Only the first time gives the

@@ -56,7 +56,9 @@ func (e *Executor[In, T]) retries(ctx context.Context, in In, rep *report.Report
 			e.retryDecided(ctx, rep, err, wait)
 		}
 		if rep.StopReason == "" {
-			rep.StopReason = loop.Wait(ctx, wait)
+			if rep.StopReason = loop.Wait(ctx, wait); wait > 0 {
+				rep.Duration = time.Since(rep.StartedAt)
+			}
 		}
 		if rep.StopReason != "" {
 			break
@@ -83,7 +85,7 @@ func (e *Executor[In, T]) lastRetryTime(rep *report.Report) time.Time {
 func (e *Executor[In, T]) fallbacks(ctx context.Context, in In, rep *report.Report, cause error) (T, error) {
 	return e.chain.Recover(ctx, cause, func(c *fallback.Candidate[In, T]) (value T, err error) {
 		var r record
-		r.open(rep.AttemptCount()+1, rep.StartedAt)
+		r.open(rep.AttemptCount()+1, rep.StartedAt, e.elapsed(rep))
 		r.Fallback = c.Name
 		if e.listening() {
 			e.emit(ctx, r.began(report.FallbackStarted).with(cause))

@@ -41,11 +41,12 @@ type Report struct {
 	StopReason  StopReason  // "" if the operation itself gave the value
 	Idempotency Idempotency // "" without an idempotency policy
 
-	// Most executions make one attempt, which is kept inline to save an allocation.
-	count  int
-	first  entry
-	rest   []entry
-	checks []Verdict
+	// Reports are returned by value, and most hold one plain success, which is
+	// kept inline in little room. Any other attempts are entries.
+	count   int
+	only    success
+	entries []entry
+	checks  []Verdict
 }
 
 // SetChecks sets the outcomes of the checks. It is for executors: the report
