@@ -27,7 +27,9 @@ func (e *Executor[In, T]) String() string {
 		line(true, "limit", limiter)
 	}
 	line(e.primary.Timeout > 0, "timeout", e.primary.Timeout)
-	line(e.validates, "validation", e.policy.Name())
+	if e.validator != nil {
+		line(true, "validation", e.validator.Name())
+	}
 	for _, evidence := range e.evidence {
 		line(true, "evidence", evidence.Name())
 	}

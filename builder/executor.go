@@ -36,8 +36,7 @@ type Executor[In, T any] struct {
 	primary      fallback.Candidate[In, T]
 	chain        fallback.Chain[In, T]
 
-	validates     bool
-	policy        validate.Policy[T]
+	validator     validate.Validator[T] // nil if there is none
 	evidence      []validate.Evidence[In, T]
 	evidenceRetry retry.Policy
 	checks        []validate.Validator[T]

@@ -81,7 +81,7 @@ func (c Chain[In, T]) Do(ctx context.Context, in In, primary func(context.Contex
 // Do calls the candidate under its timeout.
 func (c *Candidate[In, T]) Do(ctx context.Context, in In) (value T, err error) {
 	if c.Timeout > 0 {
-		value, err = timeout.Do(ctx, c.Timeout, func(ctx context.Context) (T, error) { return c.Call(ctx, in) })
+		value, err = c.timed(ctx, in)
 	} else {
 		value, err = c.Call(ctx, in)
 	}
@@ -89,6 +89,10 @@ func (c *Candidate[In, T]) Do(ctx context.Context, in In) (value T, err error) {
 		err = flagged.Receive(value, err)
 	}
 	return value, err
+}
+
+func (c *Candidate[In, T]) timed(ctx context.Context, in In) (T, error) {
+	return timeout.Do(ctx, c.Timeout, func(ctx context.Context) (T, error) { return c.Call(ctx, in) })
 }
 
 // Recover walks the chain after the failure cause, for callers that judge each

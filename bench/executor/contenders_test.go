@@ -94,7 +94,7 @@ func surecallRun(s setup) call {
 
 func surecallDo(s setup) call { return surecall(s).Do }
 
-func failsafeGo(s setup) call {
+func failsafeExecutor(s setup) failsafe.Executor[string] {
 	failed := func(value string, err error) bool { return err != nil || !usable(value) }
 	cb := circuitbreaker.NewBuilder[string]().HandleIf(failed).WithFailureThreshold(64).WithDelay(time.Hour).Build()
 	if s.open {
@@ -110,8 +110,20 @@ func failsafeGo(s setup) call {
 	if s.timeout > 0 {
 		policies = append(policies, fstimeout.New[string](s.timeout))
 	}
-	exec := failsafe.With(policies...)
-	// These are its cheapest forms: the caller's context is not attached.
+	return failsafe.With(policies...)
+}
+
+// failsafeGoContext obeys the caller's context, as every other contender does.
+func failsafeGoContext(s setup) call {
+	exec := failsafeExecutor(s)
+	return func(ctx context.Context, in *script) (string, error) {
+		return exec.WithContext(ctx).GetWithExecution(func(e failsafe.Execution[string]) (string, error) { return service(e.Context(), in) })
+	}
+}
+
+// failsafeGo is its cheapest form: the caller's context is not attached.
+func failsafeGo(s setup) call {
+	exec := failsafeExecutor(s)
 	if s.timeout > 0 {
 		return func(_ context.Context, in *script) (string, error) {
 			return exec.GetWithExecution(func(e failsafe.Execution[string]) (string, error) { return service(e.Context(), in) })

@@ -13,6 +13,7 @@ var contenders = []struct {
 	{"surecall-run", surecallRun},
 	{"surecall-do", surecallDo},
 	{"failsafe-go", failsafeGo},
+	{"failsafe-go-context", failsafeGoContext},
 	{"backoff-gobreaker", backoffGobreaker},
 	{"go-resiliency", goResiliency},
 }

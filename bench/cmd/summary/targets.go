@@ -61,7 +61,9 @@ const (
 )
 
 var targets = []target{
-	{"`Run`: times as fast as failsafe-go", success + `|llm/RunBesideModels/success`, speedup("surecall-run", "failsafe-go"), atLeast(5)},
+	{"`Run`: times as fast as failsafe-go", success, speedup("surecall-run", "failsafe-go"), atLeast(5)},
+	{"`Run`: times as fast as failsafe-go with a context", success, speedup("surecall-run", "failsafe-go-context"), atLeast(5)},
+	{"`Run` in a program that links `llm`: times as fast as failsafe-go", `llm/RunBesideModels/success`, speedup("surecall-run", "failsafe-go"), atLeast(5)},
 	{"`Run`: times as fast as backoff + gobreaker", success, speedup("surecall-run", "backoff-gobreaker"), atLeast(2)},
 	{"`Run`: allocations", success, scaled("surecall-run", allocs, 1), atMost(0)},
 	{"`Do`: time over go-resiliency's", success, ratio("surecall-do", "go-resiliency", seconds), atMost(1.5)},
