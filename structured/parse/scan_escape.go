@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -11,6 +12,10 @@ import (
 
 // replace reads the next size bytes as r.
 func (s *scanner) replace(l *literal, size int, r rune) {
+	// append alone grows a long buffer by a quarter, and leaves five times its size behind.
+	if cap(s.buf)-len(s.buf) < utf8.UTFMax {
+		s.buf = slices.Grow(s.buf, len(s.buf))
+	}
 	s.buf = append(s.buf, s.text[l.from:s.pos]...)
 	s.buf = utf8.AppendRune(s.buf, r)
 	s.pos += size
