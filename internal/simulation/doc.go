@@ -1,4 +1,4 @@
 // Package simulation holds tests that run the executor against a modelled
 // service, in fake time and from a fixed seed. They check the figures in
-// docs/limits.md.
+// docs/performance.md.
 package simulation

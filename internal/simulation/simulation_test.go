@@ -111,14 +111,14 @@ func percentile(requests []*request, p int) time.Duration {
 
 func documented(t *testing.T, format string, args ...any) {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/limits.md")
+	page, err := os.ReadFile("../../docs/performance.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	row := fmt.Sprintf(format, args...)
 	t.Log(row)
 	if !strings.Contains(string(page), row) {
-		t.Error("docs/limits.md lacks this row")
+		t.Error("docs/performance.md lacks this row")
 	}
 }
 
