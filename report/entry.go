@@ -28,7 +28,7 @@ func (r *Report) AddAttempt(a *Attempt) {
 	ordinary := a.Number == r.count && a.Status == statusOf(a.Err) && a.Class == ClassOf(a.Err) &&
 		a.Validation.Valid == (a.Validation.Name != "") && a.Validation.Reason == "" &&
 		a.Calls == nil && a.reply == nil && a.LimitWait == 0 && !a.Hedge && !a.LocalState
-	took, atStart := a.Duration, a.StartedAt == r.StartedAt // identity is enough, and cheaper than Equal
+	took, atStart := a.Duration, a.StartedAt == r.StartedAt //nolint:staticcheck // identity is enough, and cheaper than Equal
 	if a.Unmeasured {
 		took = unmeasured
 	}

@@ -28,9 +28,9 @@ type Error struct {
 	Kind   Kind
 	Path   string // such as items[2].price; empty for the answer as a whole
 	Reason string
-	Offset int // in bytes from the start of Raw
-	Line   int // from 1
-	Column int // in characters, from 1
+	Offset int    // in bytes from the start of Raw
+	Line   int    // from 1
+	Column int    // in characters, from 1
 	Raw    string `json:"-"`
 
 	cause error
