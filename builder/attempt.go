@@ -67,11 +67,8 @@ func (e *Executor[In, T]) try(ctx context.Context, in In, c *fallback.Candidate[
 	if r != nil {
 		r.produced = true
 	}
-	if e.validator != nil {
-		result := e.validator.Validate(value)
-		if result.ValidatorName() == "" {
-			result = signed(result, e.validator.Name())
-		}
+	if e.validates {
+		result := e.policy.Validate(value)
 		if r != nil {
 			e.validated(ctx, r, result)
 		}

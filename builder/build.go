@@ -113,10 +113,8 @@ func checkValidators[T any](m *mistakes, method string, validators []validate.Va
 
 // prepare works out, once, what every execution would otherwise work out again.
 func (e *Executor[In, T]) prepare(validators []validate.Validator[T]) {
-	if len(validators) == 1 {
-		e.validator = validators[0]
-	} else if len(validators) > 1 {
-		e.validator = validate.NewPolicy(validators...)
+	if e.validates = len(validators) > 0; e.validates {
+		e.policy = validate.NewPolicy(validators...)
 	}
 	for _, check := range e.checks {
 		e.passedChecks = append(e.passedChecks, report.Verdict{Name: check.Name(), Valid: true})

@@ -27,9 +27,7 @@ func (e *Executor[In, T]) String() string {
 		line(true, "limit", limiter)
 	}
 	line(e.primary.Timeout > 0, "timeout", e.primary.Timeout)
-	if e.validator != nil {
-		line(true, "validation", e.validator.Name())
-	}
+	line(e.validates, "validation", e.policy.Name())
 	for _, evidence := range e.evidence {
 		line(true, "evidence", evidence.Name())
 	}

@@ -36,7 +36,8 @@ type Executor[In, T any] struct {
 	primary      fallback.Candidate[In, T]
 	chain        fallback.Chain[In, T]
 
-	validator     validate.Validator[T] // nil if there is none
+	validates     bool
+	policy        validate.Policy[T]
 	evidence      []validate.Evidence[In, T]
 	evidenceRetry retry.Policy
 	checks        []validate.Validator[T]

@@ -64,7 +64,7 @@ func (e *Executor[In, T]) review(ctx context.Context, in In, value T, rep *repor
 	for i, check := range e.checks {
 		if result := check.Validate(value); !result.Valid() {
 			if result.ValidatorName() == "" {
-				result = signed(result, check.Name())
+				result = validate.Failure(check.Name(), result.Reason())
 			}
 			if flags == nil {
 				verdicts = slices.Clone(verdicts)
@@ -85,14 +85,6 @@ func (e *Executor[In, T]) review(ctx context.Context, in In, value T, rep *repor
 		e.flagged(ctx, in, value, rep, review)
 	}
 	return review
-}
-
-// signed names a result that its validator left without a name.
-func signed(result validate.Result, name string) validate.Result {
-	if result.Valid() {
-		return validate.Success(name)
-	}
-	return validate.Failure(name, result.Reason())
 }
 
 func verdictOf(flag validate.Result) report.Verdict {
