@@ -18,7 +18,8 @@ func (e *Executor[In, T]) guarded(ctx context.Context, in In, r *record) (value 
 	if e.breaker != nil {
 		permit, err = e.breaker.Allow()
 		if r != nil {
-			if r.LocalState, r.refused = e.breaker.Local(), err != nil; e.listening() {
+			r.LocalState, r.refused = e.breaker.Local(), err != nil
+			if e.listening() {
 				e.breakerAsked(ctx, r, permit, err)
 			}
 		}

@@ -56,7 +56,8 @@ func (e *Executor[In, T]) retries(ctx context.Context, in In, rep *report.Report
 			e.retryDecided(ctx, rep, err, wait)
 		}
 		if rep.StopReason == "" {
-			if rep.StopReason = loop.Wait(ctx, wait); wait > 0 {
+			rep.StopReason = loop.Wait(ctx, wait)
+			if wait > 0 { // the next attempt reads its start from the report
 				rep.Duration = time.Since(rep.StartedAt)
 			}
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,19 +18,14 @@ func ClassOf(err error) Class {
 	return classOf(err)
 }
 
-func classOf(err error) Class {
-	class := declared(err)
-	if class == "" && !find(err, func(err error) bool { class = declared(err); return class != "" }) {
-		return Provider
-	}
-	return class
-}
-
-func declared(err error) Class {
-	if e, ok := err.(interface{ FailureClass() Class }); ok {
-		return e.FailureClass()
-	}
-	return ""
+func classOf(err error) (class Class) {
+	find(err, func(err error) bool {
+		if e, ok := err.(interface{ FailureClass() Class }); ok {
+			class = e.FailureClass()
+		}
+		return class != ""
+	})
+	return cmp.Or(class, Provider)
 }
 
 // DelayOf returns how long the provider asked its caller to wait, or zero.
